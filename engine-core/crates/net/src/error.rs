@@ -1,5 +1,6 @@
 //! Why hosting or joining failed, and why a guest's game ended. Each message is whole, for a user to read.
 
+use engine_map::EditError;
 use engine_mirror::MirrorError;
 use engine_runtime::StartError;
 use engine_transport::{Closed, ConnectError, ListenError};
@@ -9,7 +10,7 @@ pub enum HostingError {
     #[error(transparent)]
     Listen(#[from] ListenError),
     #[error("the map is not shared, since the layers that are only for the editor cannot be left out: {0}")]
-    KeptLayers(String),
+    KeptLayers(EditError),
 }
 
 #[derive(Debug, thiserror::Error)]

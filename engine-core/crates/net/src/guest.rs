@@ -1,22 +1,22 @@
 //! A guest's end of a shared game: it hands what the host says to the game, and finds its way back after a drop.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
 
 use engine_mirror::Fetching;
 use engine_runtime::prelude::*;
 use engine_runtime::{Play, PlayerId, Update};
-use engine_transport::ConnectError;
 use glam::Vec3Swizzles;
 
-use crate::connection::{Approach, Connection, Visitor};
+use crate::connection::Connection;
+use crate::connector::{Connector, JoinOptions};
 use crate::error::{Ended, JoinError};
-use crate::protocol::{GAME, LONGEST_TELLING, Listed, MOST_GUESTS, NOTES, NumberedSnapshot, ToGuest, ToHost, encode};
+use crate::protocol::{
+    GAME, LONGEST_GAME_MESSAGE, Listed, MOST_GUESTS, NOTES, NumberedSnapshot, ToGuest, ToHost, encode,
+};
 use crate::review::{Board, NoteError, SentNote};
 use crate::text::{self, LONGEST_CHAT};
+use crate::traffic::Traffic;
 
-/// No new attempt to come back is made this long after a connection was lost.
-const RECONNECTING_TIME: Duration = Duration::from_secs(20);
 /// The most messages, and the most datagrams, that are read in a frame.
 const MOST_READ_IN_A_FRAME: usize = 256;
 
@@ -24,28 +24,28 @@ pub struct Guest {
     pub board: Board,
     /// The latest connection, which is closed while another is being made.
     pub connection: Connection,
-    reconnecting: Option<(Approach, Instant)>,
-    visitor: Visitor,
+    reconnecting: Option<Connector>,
+    options: JoinOptions,
     latest_snapshot: u64,
     /// The notes that the host has given no receipt for, by their numbers. They are sent again after a drop.
     unconfirmed_notes: BTreeMap<u32, SentNote>,
     notes_ever: u32,
     /// The traffic of the links that have ended.
-    past_traffic: (u64, u64),
+    past_traffic: Traffic,
 }
 
 impl Guest {
     /// Tells the host that the game has started.
-    pub fn new(connection: Connection, visitor: Visitor) -> Self {
+    pub fn new(connection: Connection, options: JoinOptions) -> Self {
         let mut guest = Self {
             board: Board::default(),
             connection,
             reconnecting: None,
-            visitor,
+            options,
             latest_snapshot: 0,
             unconfirmed_notes: BTreeMap::new(),
             notes_ever: 0,
-            past_traffic: (0, 0),
+            past_traffic: Traffic::default(),
         };
         guest.tell(&ToHost::Ready);
         guest
@@ -64,22 +64,17 @@ impl Guest {
         (mirror.is_fetching() && !self.is_reconnecting()).then(|| mirror.progress())
     }
 
-    /// The bytes sent and received.
-    pub fn traffic(&self) -> (u64, u64) {
-        let stats = self.connection.link.0.stats();
-        (self.past_traffic.0 + stats.sent, self.past_traffic.1 + stats.received)
+    pub fn traffic(&self) -> Traffic {
+        self.past_traffic.plus(self.connection.link.0.stats())
     }
 
     pub fn receive(&mut self, play: &mut Play) -> Result<(), Ended> {
         if self.is_reconnecting() {
-            return self.reconnect(play).map_err(|ended| match (ended, self.unconfirmed_notes.values().next()) {
-                (Ended::Lost, Some(note)) => Ended::LostWithNote(text::line(&note.text, LONGEST_CHAT)),
-                (ended, _) => ended,
-            });
+            return self.reconnect(play);
         }
         match self.read(play) {
             Err(Ended::Lost) => {
-                self.reconnecting = Some((self.approach(), Instant::now()));
+                self.reconnecting = Some(Connector::after_loss(&self.connection, self.options.clone()));
                 Ok(())
             }
             outcome => outcome,
@@ -92,10 +87,10 @@ impl Guest {
             self.connection.link.0.send_datagram(encode(&commands));
         }
         for text in play.take_messages_for_host() {
-            if text.len() <= LONGEST_TELLING {
+            if text.len() <= LONGEST_GAME_MESSAGE {
                 self.tell(&ToHost::Tell(text));
             } else {
-                log::warn!("a message for the host is not sent, since it has over {LONGEST_TELLING} bytes");
+                log::warn!("a message for the host is not sent, since it has over {LONGEST_GAME_MESSAGE} bytes");
             }
         }
     }
@@ -160,40 +155,33 @@ impl Guest {
         Ok(())
     }
 
-    fn approach(&self) -> Approach {
-        Approach::start(self.connection.ticket.clone(), self.visitor.clone())
-    }
-
     fn reconnect(&mut self, play: &mut Play) -> Result<(), Ended> {
-        let Some((approach, since)) = &mut self.reconnecting else { return Ok(()) };
-        let since = *since;
-        match approach.poll() {
-            Ok(None) => {}
-            Ok(Some((connection, level))) => {
-                self.past_traffic = self.traffic();
-                self.connection = connection;
-                self.reconnecting = None;
-                self.latest_snapshot = 0;
-                play.follow(&level);
-                self.tell(&ToHost::Ready);
-                for numbered in &self.unconfirmed_notes {
-                    if let Err(error) = self.connection.link.send(NOTES, &numbered) {
-                        self.board.add_chat(None, &format!("A note of yours was not sent: {error}"));
-                    }
-                }
-            }
-            Err(
-                JoinError::Ended(Ended::Lost)
-                | JoinError::Connect(ConnectError::NoAnswer { .. } | ConnectError::Interrupted(_)),
-            ) if since.elapsed() < RECONNECTING_TIME => {
-                self.reconnecting = Some((self.approach(), since));
-            }
-            Err(JoinError::Ended(ended)) => return Err(ended),
-            Err(error) => {
-                log::info!("coming back failed: {error}");
-                return Err(Ended::Lost);
+        let Some(connector) = &mut self.reconnecting else { return Ok(()) };
+        let Some((connection, level)) = connector.poll().map_err(|error| self.ending(error))? else { return Ok(()) };
+        self.past_traffic = self.traffic();
+        self.connection = connection;
+        self.reconnecting = None;
+        self.latest_snapshot = 0;
+        play.follow(&level);
+        self.tell(&ToHost::Ready);
+        for numbered in &self.unconfirmed_notes {
+            if let Err(error) = self.connection.link.send(NOTES, &numbered) {
+                self.board.add_chat(None, &format!("A note of yours was not sent: {error}"));
             }
         }
         Ok(())
+    }
+
+    /// Why the game ends, once coming back has failed.
+    fn ending(&self, failure: JoinError) -> Ended {
+        if let JoinError::Ended(ended) = failure
+            && !matches!(ended, Ended::Lost)
+        {
+            return ended;
+        }
+        match self.unconfirmed_notes.values().next() {
+            Some(note) => Ended::LostWithNote(text::line(&note.text, LONGEST_CHAT)),
+            None => Ended::Lost,
+        }
     }
 }

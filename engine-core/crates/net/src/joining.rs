@@ -1,26 +1,16 @@
 //! Joining a game: from an invite to a `Play` that is in step with the host's.
 
-use std::path::PathBuf;
-
 use engine_map::ZoneId;
 use engine_mirror::Fetching;
 use engine_runtime::prelude::*;
 use engine_runtime::{Behaviours, Input, Play, PlayerId, Start};
 use engine_transport::Invite;
 
-use crate::connection::{Approach, Visitor};
+use crate::connector::{Connector, JoinOptions};
 use crate::error::JoinError;
 use crate::guest::Guest;
 use crate::metronome::Metronome;
 use crate::party::Party;
-use crate::text;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct JoinOptions {
-    pub name: String,
-    /// Where fetched files are kept, if not in the user's cache folder.
-    pub cache: Option<PathBuf>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum JoinProgress {
@@ -30,21 +20,20 @@ pub enum JoinProgress {
 
 /// Connects and fetches on other threads. Dropping it gives up.
 pub struct Joining {
-    approach: Approach,
-    visitor: Visitor,
+    connector: Connector,
+    options: JoinOptions,
     /// The game, from when it has started until the host has told it how things stand.
     catching_up: Option<(Guest, Play)>,
 }
 
 impl Joining {
     pub fn start(invite: Invite, options: JoinOptions) -> Self {
-        let visitor = Visitor { name: text::name(&options.name), cache: options.cache };
-        Self { approach: Approach::start(invite, visitor.clone()), visitor, catching_up: None }
+        Self { connector: Connector::start(invite, options.clone()), options, catching_up: None }
     }
 
     pub fn progress(&self) -> JoinProgress {
         let of_game = self.catching_up.as_ref().map(|(guest, _)| guest.connection.mirror.progress());
-        of_game.or(self.approach.fetching()).map_or(JoinProgress::Connecting, JoinProgress::Fetching)
+        of_game.or(self.connector.fetching()).map_or(JoinProgress::Connecting, JoinProgress::Fetching)
     }
 
     /// Call this each frame until it gives something. `behaviours` is called in the one in which the game starts.
@@ -71,7 +60,7 @@ impl Joining {
                 return Ok(Some((Party::of_guest(guest), play)));
             }
             self.catching_up = Some((guest, play));
-        } else if let Some((connection, level)) = self.approach.poll()? {
+        } else if let Some((connection, level)) = self.connector.poll()? {
             let welcome = &connection.welcome;
             let mut start = Start::default();
             // An edit may have taken the zone away meanwhile. The host soon says where the player really is.
@@ -80,7 +69,7 @@ impl Joining {
             let id = PlayerId::from_number(welcome.player);
             let play = Play::start_as_guest(level, start, id, behaviours(), &welcome.behaviours);
             let play = play.map_err(JoinError::Start)?;
-            self.catching_up = Some((Guest::new(connection, self.visitor.clone()), play));
+            self.catching_up = Some((Guest::new(connection, self.options.clone()), play));
         }
         Ok(None)
     }

@@ -14,17 +14,12 @@ use crate::host::{Host, HostOptions, Request};
 use crate::protocol::ToHost;
 use crate::review::{Board, ChatLine, Member, NewNote, Note, NoteError, Pointer, SentNote};
 use crate::text::{self, LONGEST_CHAT};
-
-/// Bytes of packets with their headers, over all links so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traffic {
-    pub sent: u64,
-    pub received: u64,
-}
+use crate::traffic::Traffic;
 
 /// The host's or a guest's end of a shared game. Dropping it ends or leaves the game, and tells the others.
 ///
-/// In each frame, call [`Party::receive`], update the `Play`, and call [`Party::send`]. Time never stops in a shared game.
+/// In each frame, call [`Party::receive`], update the `Play`, and call [`Party::send`]. Time never stops in a shared
+/// game.
 pub struct Party(End);
 
 enum End {
@@ -182,11 +177,10 @@ impl Party {
     }
 
     pub fn traffic(&self) -> Traffic {
-        let (sent, received) = match &self.0 {
+        match &self.0 {
             End::Host(host) => host.traffic(),
             End::Guest(guest) => guest.traffic(),
-        };
-        Traffic { sent, received }
+        }
     }
 
     fn board(&self) -> &Board {

@@ -1,30 +1,33 @@
 //! The messages between a host and a guest, and their limits.
 //!
-//! A guest says [`ToHost::Hello`], is welcomed, fetches the level, and says [`ToHost::Ready`] to get a player. From then on
-//! commands and snapshots go as datagrams, and all else on the game's channel. Notes have a channel of their own, so that
-//! a picture holds nothing up.
+//! A guest says [`ToHost::Hello`], is welcomed, fetches the level, and says [`ToHost::Ready`] to get a player. From
+//! then on commands and snapshots go as datagrams, and all else on the game's channel. Notes have a channel of their
+//! own, so that a picture holds nothing up.
 
 use engine_runtime::{Snapshot, Update};
+use engine_transport::limits::LARGEST_DATAGRAM;
 use engine_transport::{ChannelSpec, Limits, Protocol};
 use serde::{Deserialize, Serialize};
+
+pub use engine_mirror::wire::encode;
 
 pub const USUAL_PORT: u16 = 47620;
 pub const MOST_GUESTS: usize = 32;
 /// The most bytes of a note's picture.
 pub const LARGEST_PICTURE: usize = 512 * 1024;
 /// The most bytes of what a guest's game tells the host's.
-pub const LONGEST_TELLING: usize = 4000;
+pub const LONGEST_GAME_MESSAGE: usize = 4000;
 
 /// It goes up with any change to a message, to the mirror's, or to how a command moves a player.
 const REVISION: u32 = 1;
 
-/// The channels. The mirror's two come first.
+/// The indices of the channels, after the mirror's two.
 pub const GAME: usize = 2;
 pub const NOTES: usize = 3;
 
 pub fn protocol() -> Protocol {
     let game = ChannelSpec {
-        to_host: Limits { largest: LONGEST_TELLING + 96, per_second: 30, queued: 256 * 1024 },
+        to_host: Limits { largest: LONGEST_GAME_MESSAGE + 96, per_second: 30, queued: 256 * 1024 },
         to_guest: Limits { largest: 256 * 1024, per_second: 0, queued: 16 << 20 },
         priority: 10,
     };
@@ -36,7 +39,7 @@ pub fn protocol() -> Protocol {
     Protocol {
         version: format!("{} (protocol {REVISION})", env!("CARGO_PKG_VERSION")),
         channels: engine_mirror::CHANNELS.into_iter().chain([game, notes]).collect(),
-        datagrams: Limits { largest: 1000, per_second: 60, queued: 32 * 1024 },
+        datagrams: Limits { largest: LARGEST_DATAGRAM, per_second: 60, queued: 32 * 1024 },
         most_links: MOST_GUESTS,
     }
 }
@@ -95,10 +98,6 @@ pub struct Listed {
 /// A datagram to a guest. Its number tells one that has been overtaken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NumberedSnapshot(pub u64, pub Snapshot);
-
-pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(message).expect("messages are plain data, and a vector has room for any")
-}
 
 /// Whether coordinates from the other end are safe to draw and to store.
 pub(crate) fn are_in_the_world(numbers: impl IntoIterator<Item = f64>) -> bool {

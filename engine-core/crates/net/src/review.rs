@@ -22,7 +22,7 @@ pub struct Member {
     pub is_host: bool,
     pub is_own: bool,
     pub is_loading: bool,
-    /// To the host and back.
+    /// How long a packet takes to the host and back.
     pub round_trip: Option<Duration>,
 }
 
@@ -124,7 +124,7 @@ impl SentNote {
     }
 }
 
-/// What each end keeps of all that, for its window to show.
+/// The members, the chat and the pointers, which each end keeps for its window to show.
 #[derive(Default)]
 pub struct Board {
     pub listed: Vec<Listed>,
@@ -143,7 +143,7 @@ impl Board {
         self.chat.drain(..self.chat.len().saturating_sub(MOST_CHAT_LINES));
     }
 
-    /// Each player has one pointer, which this replaces.
+    /// Replaces a player's pointer.
     pub fn add_pointer(&mut self, player: PlayerId, at: [f64; 3]) {
         self.pointers.retain(|_, pointer| pointer.since.elapsed() < POINTER_LIFE);
         if let Some(name) = self.name_of(player).filter(|_| are_in_the_world(at)) {

@@ -6,6 +6,7 @@ use engine_assets::LoadMode;
 use engine_assets::panorama::Panorama;
 use engine_level::Level;
 use engine_level::lighting::{Lighting, panorama_of};
+use engine_level::terrain::noise::smoothstep;
 use engine_map::ZoneId;
 use engine_map::look::{Environment, environment_holder};
 
@@ -13,7 +14,7 @@ use engine_map::look::{Environment, environment_holder};
 const BLEND_SECONDS: f64 = 2.5;
 
 pub struct Day {
-    /// That of the player's location.
+    /// The environment of the player's location.
     environment: Environment,
     /// The first zone of that location.
     location: Option<ZoneId>,
@@ -76,8 +77,7 @@ impl Day {
         }
         match &self.before {
             Some((before, since)) if time - since < BLEND_SECONDS => {
-                let share = ((time - since) / BLEND_SECONDS).max(0.0) as f32;
-                before.blended(&now, share * share * (3.0 - 2.0 * share))
+                before.blended(&now, smoothstep(time - since, 0.0, BLEND_SECONDS) as f32)
             }
             _ => now,
         }

@@ -9,6 +9,7 @@
 mod autopilot;
 mod behaviours;
 mod day;
+mod locations;
 mod navigation;
 mod pace_clips;
 mod physics;
@@ -23,6 +24,7 @@ mod stature;
 mod streaming;
 mod volume;
 mod wiring;
+mod wording;
 mod world;
 
 // Hidden, or rustdoc would list these traits on the types that `engine-core` shows.

@@ -1,5 +1,7 @@
 //! Where something is, how it is turned and how large it is.
 
+use std::f64::consts::{PI, TAU};
+
 use glam::{DAffine3, DQuat, DVec3};
 
 /// A location, a rotation and a scale.
@@ -26,4 +28,9 @@ impl Pose {
     pub fn matrix(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.location)
     }
+}
+
+/// The radians, from -π to π, by which one angle must turn to become another.
+pub fn shortest_turn(from: f64, to: f64) -> f64 {
+    (to - from + PI).rem_euclid(TAU) - PI
 }

@@ -13,7 +13,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::behaviours::stock::player_start::player_start;
 use crate::physics::{Body, Solids, Walker};
 use crate::stature::BODY_HEIGHT;
-use crate::wiring::Arrival;
+use crate::wiring::Destination;
 
 /// The most places that are tried for one that has nothing solid on it.
 const MAX_CANDIDATES: usize = 200;
@@ -61,12 +61,12 @@ pub(crate) struct SpawnPoint {
 
 impl SpawnPoint {
     /// Where a portal, a teleport or a checkpoint puts the player.
-    pub fn of(level: &Level, arrival: Arrival) -> Result<Self, StartError> {
-        match arrival {
-            Arrival::InZone(number, at) => {
+    pub fn of(level: &Level, destination: Destination) -> Result<Self, StartError> {
+        match destination {
+            Destination::InZone(number, at) => {
                 in_zone(level, level.map.zone_numbered(number).ok_or(StartError::NoZone)?, at)
             }
-            Arrival::AtObject(id) => at_object(level, &level.map.object(id).ok_or(StartError::NoZone)?),
+            Destination::AtObject(id) => at_object(level, &level.map.object(id).ok_or(StartError::NoZone)?),
         }
     }
 

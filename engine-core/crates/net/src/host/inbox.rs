@@ -65,7 +65,8 @@ impl Host {
             (Stage::Loading, ToHost::Ready) => {
                 play.admit(id, &seat.name)?;
                 seat.stage = Stage::Playing;
-                let notice = format!("{} {}", seat.name, if seat.has_returned { "is back" } else { "has joined" });
+                let is_back = std::mem::replace(&mut seat.history.has_played, true);
+                let notice = format!("{} {}", seat.name, if is_back { "is back" } else { "has joined" });
                 self.list_members();
                 self.say(None, &notice);
             }
@@ -129,18 +130,18 @@ impl Host {
             return Err(Fault::OutOfOrder);
         };
         seat.send(&ToGuest::NoteReceipt(number));
-        if number <= seat.notes.last {
+        if number <= seat.history.last_note {
             return Ok(());
         }
-        seat.notes.last = number;
-        let checked = match seat.notes.taken {
+        seat.history.last_note = number;
+        let checked = match seat.history.notes_taken {
             _ if !self.options.takes_notes => Err(NoteError::NotTaken),
             MOST_NOTES_OF_A_GUEST.. => Err(NoteError::TooMany),
             _ => note.checked(),
         };
         match checked {
             Ok(note) => {
-                seat.notes.taken += 1;
+                seat.history.notes_taken += 1;
                 self.notes.push(note.signed(seat.name.clone(), play.place_for(id)?.0));
                 seat.send(&notice("The host has your note"));
             }

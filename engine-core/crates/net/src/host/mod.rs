@@ -12,14 +12,15 @@ use std::time::{Duration, Instant};
 use engine_mirror::Publisher;
 use engine_runtime::prelude::*;
 use engine_runtime::{Event, Play, PlayerId};
-use engine_transport::{Closed, Invite, Link, Listener, Stats};
+use engine_transport::{Closed, Invite, Link, Listener};
 
 use crate::error::HostingError;
 use crate::protocol::{Listed, ToGuest, protocol};
 use crate::review::{Board, Note, SentNote};
 use crate::text::{self, LONGEST_CHAT};
+use crate::traffic::Traffic;
 use inbox::Fault;
-use seat::{NoteCount, Seat, Stage};
+use seat::{History, Seat, Stage};
 
 /// The seconds of game time from one snapshot to the next.
 const SNAPSHOT_INTERVAL: f64 = 0.05;
@@ -44,14 +45,14 @@ pub struct Host {
     pub notes: Vec<Note>,
     seats: BTreeMap<PlayerId, Seat>,
     /// Those who have lost their connection, the longest ago first.
-    away: VecDeque<(PlayerId, NoteCount)>,
+    away: VecDeque<(PlayerId, History)>,
     guests_ever: u32,
     /// What the host's own window has asked for since the last frame.
     requests: Vec<Request>,
     last_snapshot: Option<f64>,
     last_listing: Instant,
     /// The traffic of the links that have ended.
-    past_traffic: (u64, u64),
+    past_traffic: Traffic,
     publisher: Publisher,
     listener: Listener,
 }
@@ -65,7 +66,7 @@ pub enum Request {
 impl Host {
     pub fn open(address: SocketAddr, play: &mut Play, mut options: HostOptions) -> Result<Self, HostingError> {
         options.name = text::name(&options.name);
-        let level = play.level_for_guests().map_err(|cause| HostingError::KeptLayers(cause.to_owned()))?;
+        let level = play.level_for_guests().map_err(|cause| HostingError::KeptLayers(cause.clone()))?;
         let mut host = Self {
             listener: Listener::bind(address, protocol())?,
             publisher: Publisher::new(level),
@@ -78,7 +79,7 @@ impl Host {
             requests: Vec::new(),
             last_snapshot: None,
             last_listing: Instant::now(),
-            past_traffic: (0, 0),
+            past_traffic: Traffic::default(),
         };
         host.take_over(play);
         host.list_members();
@@ -136,9 +137,9 @@ impl Host {
         let time = play.world().time();
         if self.last_snapshot.is_none_or(|then| time - then > SNAPSHOT_INTERVAL - Play::STEP / 2.0) {
             self.last_snapshot = Some(time);
-            for (id, updates, snapshot) in play.news_for_guests() {
+            for (id, updates, snapshot) in play.updates_for_guests() {
                 if let Some(seat) = self.seats.get_mut(&id) {
-                    seat.send_news(updates, snapshot);
+                    seat.send_updates(updates, snapshot);
                 }
             }
         }
@@ -172,9 +173,8 @@ impl Host {
         self.tell_all(&ToGuest::Point { player: player.number(), at });
     }
 
-    /// The bytes sent and received.
-    pub fn traffic(&self) -> (u64, u64) {
-        self.seats.values().map(|seat| seat.link.stats()).fold(self.past_traffic, add_traffic)
+    pub fn traffic(&self) -> Traffic {
+        self.seats.values().map(|seat| seat.link.stats()).fold(self.past_traffic, Traffic::plus)
     }
 
     /// A state of the level that has what is only for the editor is held back. The game warns of that.
@@ -198,17 +198,16 @@ impl Host {
         // A guest may notice that their connection is lost before the host does.
         self.unseat(id, play, true);
         let away = self.away.iter().position(|(own, _)| *own == id).and_then(|index| self.away.remove(index));
-        let mut seat = Seat::new(link);
-        seat.notes = away.map(|(_, notes)| notes).unwrap_or_default();
-        self.seats.insert(id, seat);
+        let history = away.map(|(_, history)| history).unwrap_or_default();
+        self.seats.insert(id, Seat::new(link, history));
     }
 
     fn unseat(&mut self, id: PlayerId, play: &mut Play, may_return: bool) {
         let Some(seat) = self.seats.remove(&id) else { return };
-        self.past_traffic = add_traffic(self.past_traffic, seat.link.stats());
+        self.past_traffic = self.past_traffic.plus(seat.link.stats());
         play.dismiss(id, may_return);
         if may_return {
-            self.away.push_back((id, seat.notes));
+            self.away.push_back((id, seat.history));
         } else {
             self.listener.revoke(id.number());
         }
@@ -242,8 +241,4 @@ impl Drop for Host {
             seat.link.close("the host has ended the game");
         }
     }
-}
-
-fn add_traffic((sent, received): (u64, u64), more: Stats) -> (u64, u64) {
-    (sent + more.sent, received + more.received)
 }

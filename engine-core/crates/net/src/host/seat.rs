@@ -23,19 +23,18 @@ pub struct Seat {
     pub link: Link,
     pub name: String,
     pub stage: Stage,
-    /// Whether they have come back after a lost connection.
-    pub has_returned: bool,
     pub rates: Rates,
-    pub notes: NoteCount,
+    pub history: History,
     snapshots_sent: u64,
 }
 
-/// How many notes a guest has sent, also over earlier connections.
+/// What a guest has done so far, also over earlier connections.
 #[derive(Clone, Copy, Default)]
-pub struct NoteCount {
-    pub taken: u32,
-    /// The number of the last. One that comes again, because its receipt was lost, is not taken twice.
-    pub last: u32,
+pub struct History {
+    pub has_played: bool,
+    pub notes_taken: u32,
+    /// The number of their last note. One that comes again, because its receipt was lost, is not taken twice.
+    pub last_note: u32,
 }
 
 /// How often a guest may do each thing. What they do beyond that is dropped.
@@ -47,22 +46,14 @@ pub struct Rates {
 }
 
 impl Seat {
-    pub fn new(link: Link) -> Self {
+    pub fn new(link: Link, history: History) -> Self {
         let now = Instant::now();
         // Clocks differ a little, and a guest who has stalled has some seconds of commands to send at once.
         let commands = Rate::new(62, 240, now);
         let rates =
             Rates { commands, chat: Rate::new(1, 8, now), pointing: Rate::new(2, 6, now), going: Rate::new(1, 3, now) };
-        let has_returned = link.ticket_holder().is_some();
-        Self {
-            link,
-            name: String::new(),
-            stage: Stage::Greeting(now),
-            has_returned,
-            rates,
-            notes: NoteCount::default(),
-            snapshots_sent: 0,
-        }
+
+        Self { link, name: String::new(), stage: Stage::Greeting(now), rates, history, snapshots_sent: 0 }
     }
 
     pub fn is_welcomed(&self) -> bool {
@@ -78,7 +69,7 @@ impl Seat {
         }
     }
 
-    pub fn send_news(&mut self, updates: Vec<Update>, snapshot: Snapshot) {
+    pub fn send_updates(&mut self, updates: Vec<Update>, snapshot: Snapshot) {
         let mut batch = Vec::new();
         let mut bytes = 0;
         for update in updates {

@@ -72,7 +72,7 @@ fn record(level: &Level) -> Recording {
             recording.commands.push(commands);
         }
         recording.host.update(&Input::default(), Play::STEP);
-        for (_, updates, snapshot) in recording.host.news_for_guests() {
+        for (_, updates, snapshot) in recording.host.updates_for_guests() {
             updates.iter().for_each(|update| guest.apply_update(update.clone()));
             guest.apply_snapshot(snapshot.clone());
             recording.updates.extend(updates);
@@ -125,7 +125,7 @@ fn no_command_breaks_the_host_s_game() {
         mutant(&commands, &mut random).iter().for_each(|commands| host.take_commands_of(ANN, commands, || true));
         host.update(&Input::default(), Play::STEP);
         assert!(host.participants().iter().all(|player| player.feet.is_finite()));
-        assert!(host.news_for_guests().iter().all(|(.., snapshot)| encode(snapshot).len() < 200));
+        assert!(host.updates_for_guests().iter().all(|(.., snapshot)| encode(snapshot).len() < 200));
     }
 }
 

@@ -4,15 +4,39 @@ use std::time::Duration;
 
 use engine_base::space::Transform;
 use engine_map::Change;
-use engine_net::protocol::protocol;
-use engine_net::{Ended, HostOptions, JoinError, NewNote, Party};
+use engine_net::protocol::{GAME, ToGuest, ToHost, encode, protocol};
+use engine_net::{Ended, HostOptions, JoinError, JoinOptions, JoinProgress, Joining, NewNote, Party};
 use engine_runtime::prelude::*;
-use engine_runtime::{Event, Play, PlayerId, Start};
+use engine_runtime::{Behaviours, Event, Play, PlayerId, Start};
 use engine_testing::relay::{Conditions, Relay};
-use engine_transport::{ConnectError, Protocol, connect};
+use engine_transport::{ConnectError, Invite, Link, Protocol, connect};
 use glam::DVec3;
 
 use crate::room::{Room, loopback, sample};
+
+const CLEAR: Conditions = Conditions { delay: Duration::ZERO, loss: 0.0, seed: 1 };
+const CUT: Conditions = Conditions { loss: 1.0, ..CLEAR };
+
+/// A line to the host that a test can cut, and the invite that leads over it.
+fn relayed(room: &mut Room, conditions: Conditions) -> (Relay, Invite) {
+    let invite = room.invite();
+    let relay = Relay::start(invite.address().parse().unwrap(), conditions);
+    let invite = invite.with_address(relay.address().to_string()).unwrap();
+    (relay, invite)
+}
+
+/// A link that has been welcomed, and the ticket that it was given.
+fn welcomed(room: &mut Room, invite: &Invite) -> (Link, Invite) {
+    let link = connect(invite, &protocol()).unwrap();
+    link.channel(GAME).send(encode(&ToHost::Hello { name: "Ann".to_owned() })).unwrap();
+    let mut answer = None;
+    room.until(|_| {
+        answer = link.channel(GAME).try_receive().unwrap();
+        answer.is_some()
+    });
+    let Ok(ToGuest::Welcome(welcome)) = postcard::from_bytes(&answer.unwrap()) else { panic!("no welcome") };
+    (link, welcome.ticket.parse().unwrap())
+}
 
 #[test]
 fn guests_see_each_other_walk_and_leave() {
@@ -64,30 +88,75 @@ fn one_who_is_removed_cannot_come_back_and_the_others_stay() {
 }
 
 #[test]
+fn one_who_is_removed_cannot_come_back_by_the_ticket_of_an_earlier_visit() {
+    let mut room = Room::new();
+    let (first_relay, first_invite) = relayed(&mut room, CLEAR);
+    let (second_relay, second_invite) = relayed(&mut room, CLEAR);
+    let (_first_link, first_ticket) = welcomed(&mut room, &first_invite);
+    let (_second_link, second_ticket) = welcomed(&mut room, &second_invite);
+    first_relay.set_conditions(CUT);
+    second_relay.set_conditions(CUT);
+    room.until(|room| room.host().names() == ["Hal"]);
+
+    let _back = welcomed(&mut room, &first_ticket);
+    let id = room.host().party.members()[1].id;
+    room.host().party.remove(id);
+    for ticket in [first_ticket, second_ticket] {
+        assert!(matches!(connect(&ticket, &protocol()), Err(ConnectError::Refused)));
+    }
+}
+
+#[test]
+fn a_link_that_drops_while_the_level_is_fetched_is_made_again() {
+    let mut room = Room::new();
+    let host = room.host();
+    host.play = Play::start(sample(), Start::default()).unwrap();
+    host.party.start_again(&mut host.play);
+    // The delay keeps the files from arriving before the line is cut.
+    let (relay, invite) = relayed(&mut room, Conditions { delay: Duration::from_millis(200), ..CLEAR });
+    let cache = Some(room.folder.path().join("cache"));
+    let mut joining = Joining::start(invite, JoinOptions { name: "Ann".to_owned(), cache });
+    room.until(|_| {
+        assert!(joining.poll(Behaviours::default).is_none());
+        joining.progress() != JoinProgress::Connecting
+    });
+    relay.set_conditions(CUT);
+    room.until(|room| room.host().names() == ["Hal"]);
+    relay.set_conditions(CLEAR);
+
+    let mut joined = None;
+    room.until(|_| {
+        joined = joining.poll(Behaviours::default);
+        joined.is_some()
+    });
+    let (_party, play) = joined.unwrap().unwrap();
+    assert_eq!(play.world().own_player(), PlayerId::from_number(1));
+    assert!(room.host().has_read("Ann has joined"));
+}
+
+#[test]
 fn a_guest_comes_back_by_itself_after_a_drop_and_sees_the_present_state() {
     let mut room = Room::new();
-    let clear = Conditions { delay: Duration::ZERO, loss: 0.0, seed: 1 };
-    let invite = room.invite();
-    let relay = Relay::start(invite.address().parse().unwrap(), clear);
-    let ann = room.join_by(invite.with_address(relay.address().to_string()).unwrap(), "Ann").unwrap();
+    let (relay, invite) = relayed(&mut room, CLEAR);
+    let ann = room.join_by(invite, "Ann").unwrap();
     let id = room.guests[ann].play.world().own_player();
     room.guests[ann].input.movement.y = 1.0;
     room.until(|room| room.host().feet_of("Ann").unwrap().z > 4.0);
     room.guests[ann].input.movement.y = 0.0;
 
-    relay.set_conditions(Conditions { loss: 1.0, ..clear });
+    relay.set_conditions(CUT);
     let note = NewNote { text: "Sent into silence".to_owned(), ..NewNote::default() };
     room.guests[ann].party.leave_note(note.clone()).unwrap();
     room.until(|room| room.guests[ann].party.is_reconnecting() && room.host().feet_of("Ann").is_none());
     room.host().play.world_mut().add_to_count("coin", 3.0);
-    relay.set_conditions(clear);
+    relay.set_conditions(CLEAR);
     room.until(|room| room.guests[ann].play.world().count("coin") == 3.0);
     assert!(room.host().feet_of("Ann").unwrap().z > 4.0 && room.host().has_read("Ann is back"));
     assert_eq!(room.host().party.members()[1].id, id);
     room.until(|room| room.guests[ann].has_read("The host has your note"));
     assert_eq!(room.host().party.take_notes().len(), 1);
 
-    relay.set_conditions(Conditions { loss: 1.0, ..clear });
+    relay.set_conditions(CUT);
     room.guests[ann].party.leave_note(note).unwrap();
     room.until(|room| room.guests[ann].ended.is_some());
     assert!(matches!(&room.guests[ann].ended, Some(Ended::LostWithNote(text)) if text == "Sent into silence"));

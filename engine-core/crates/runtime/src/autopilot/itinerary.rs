@@ -3,7 +3,7 @@
 use engine_map::ObjectId;
 use glam::DVec3;
 
-use crate::navigation::{Motion, Waypoint};
+use crate::navigation::{Traversal, Waypoint};
 
 #[derive(Clone, Debug, Default)]
 pub struct Itinerary {
@@ -14,7 +14,7 @@ pub struct Itinerary {
 #[derive(Clone, Debug)]
 pub struct Leg {
     pub(crate) waypoints: Vec<Waypoint>,
-    pub(crate) deed: Deed,
+    pub(crate) task: Task,
     /// Where the way starts, and where it ends.
     pub from: DVec3,
     pub at: DVec3,
@@ -23,9 +23,10 @@ pub struct Leg {
     pub text: String,
 }
 
+/// What the player does at the end of a leg.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Deed {
-    /// Being there is all.
+pub(crate) enum Task {
+    /// Do nothing but be there.
     Arrive,
     Use(ObjectId),
     /// Jump on the spot.
@@ -61,7 +62,7 @@ impl Leg {
         let mut lines = vec![vec![self.from]];
         for waypoint in &self.waypoints {
             match lines.last_mut() {
-                Some(line) if !matches!(waypoint.motion, Motion::Wrap(_)) => line.push(waypoint.at),
+                Some(line) if !matches!(waypoint.traversal, Traversal::Wrap(_)) => line.push(waypoint.at),
                 _ => lines.push(vec![waypoint.at]),
             }
         }

@@ -1,4 +1,7 @@
 //! Has the real player walk an [`Itinerary`], with nothing but the controls that a person has.
+//!
+//! An itinerary is a list of legs. On each, `steering` takes the player along some waypoints, and the [`Autopilot`]
+//! then does the leg's task there, such as using a lever or riding a lift.
 
 mod itinerary;
 mod steering;
@@ -13,16 +16,16 @@ use crate::play::{Play, PlayExt};
 use crate::player::Input;
 use crate::stature::BODY_HEIGHT;
 use crate::wiring::Pending;
-use steering::{Steering, face, has_waited_enough, towards};
+use steering::{Failure, Steering, face, has_waited_enough, towards};
 
-pub(crate) use itinerary::Deed;
+pub(crate) use itinerary::Task;
 pub use itinerary::{Itinerary, Leg};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Progress {
     Walking,
     Arrived,
-    /// The text says where and why.
+    /// The player cannot go on. The text says where and why.
     Failed(String),
     Killed(ObjectId),
 }
@@ -31,8 +34,8 @@ pub struct Autopilot {
     itinerary: Arc<Itinerary>,
     leg: usize,
     steering: Steering,
-    /// For how long it has been at the leg's deed.
-    seconds_at_deed: f64,
+    /// For how long it has been at the leg's task.
+    seconds_at_task: f64,
     /// How many times the player had been put somewhere at once, and had died, when it last looked.
     arrivals_and_deaths: Option<(u32, u32)>,
     progress: Progress,
@@ -44,7 +47,7 @@ impl Autopilot {
             itinerary,
             leg: 0,
             steering: Steering::default(),
-            seconds_at_deed: 0.0,
+            seconds_at_task: 0.0,
             arrivals_and_deaths: None,
             progress: Progress::Walking,
         }
@@ -90,18 +93,18 @@ impl Autopilot {
                 self.progress = Progress::Arrived;
                 break;
             };
-            let is_carried_off = matches!(leg.deed, Deed::Ride { mover, .. } if is_carried_by(play, mover));
-            if self.seconds_at_deed == 0.0 && !is_carried_off {
+            let is_carried_off = matches!(leg.task, Task::Ride { mover, .. } if is_carried_by(play, mover));
+            if self.seconds_at_task == 0.0 && !is_carried_off {
                 match self.steering.input(play, &leg.waypoints) {
                     Ok(Some(input)) => return input,
                     Ok(None) => {}
-                    Err(trouble) => return self.fail(play, trouble),
+                    Err(failure) => return self.fail(play, failure),
                 }
             }
-            self.seconds_at_deed += Play::STEP;
-            match self.do_deed(play, leg) {
-                (Some(_), _) if has_waited_enough(play, self.seconds_at_deed) && !matches!(leg.deed, Deed::Wait(_)) => {
-                    return self.fail(play, "waits in vain");
+            self.seconds_at_task += Play::STEP;
+            match self.do_task(play, leg) {
+                (Some(_), _) if has_waited_enough(play, self.seconds_at_task) && !matches!(leg.task, Task::Wait(_)) => {
+                    return self.fail(play, Failure::WaitsInVain);
                 }
                 (Some(input), false) => return input,
                 (input, _) => {
@@ -124,48 +127,48 @@ impl Autopilot {
             return;
         }
         let mut next_legs = self.itinerary.legs.iter().enumerate().skip(self.leg).take(3);
-        match (killer, next_legs.find(|(_, leg)| leg.deed == Deed::BeSent)) {
+        match (killer, next_legs.find(|(_, leg)| leg.task == Task::BeSent)) {
             (Some(killer), _) if deaths != before.1 => self.progress = Progress::Killed(killer),
             (_, Some((index, _))) => self.go_on_to(index + 1),
-            (_, None) => drop(self.fail(play, "is sent away")),
+            (_, None) => drop(self.fail(play, Failure::SentAway)),
         }
     }
 
     fn go_on_to(&mut self, leg: usize) {
         self.leg = leg;
         self.steering = Steering::default();
-        self.seconds_at_deed = 0.0;
+        self.seconds_at_task = 0.0;
     }
 
-    fn fail(&mut self, play: &Play, trouble: &str) -> Input {
+    fn fail(&mut self, play: &Play, failure: Failure) -> Input {
         let at = (play.position() * 10.0).round() / 10.0 + 0.0;
         let purpose = self.itinerary.legs.get(self.leg).map_or("", |leg| &leg.text);
         self.progress =
-            Progress::Failed(format!("the player {trouble} at {}, {}, {}, on the way to: {purpose}", at.x, at.y, at.z));
+            Progress::Failed(format!("the player {failure} at {}, {}, {}, on the way to: {purpose}", at.x, at.y, at.z));
         Input::default()
     }
 
-    /// What to press for a deed, or `None` if it is done, and whether pressing that will do it.
-    fn do_deed(&self, play: &Play, leg: &Leg) -> (Option<Input>, bool) {
+    /// What to press for a task, or `None` if it is done, and whether pressing that will do it.
+    fn do_task(&self, play: &Play, leg: &Leg) -> (Option<Input>, bool) {
         let logic = &play.world().logic;
         let stand = Some(Input::default());
-        let input = match leg.deed {
-            Deed::Arrive => step_into_sensor(play, leg),
-            Deed::Use(object) if play.offered() == Some(object) && !is_busy(play, object) => {
+        let input = match leg.task {
+            Task::Arrive => step_into_sensor(play, leg),
+            Task::Use(object) if play.offered() == Some(object) && !is_busy(play, object) => {
                 return (Some(Input { interact: true, ..Input::default() }), true);
             }
-            Deed::Use(object) => logic.part(object).map(|part| face(play, part.body.centre())),
-            Deed::Leap if self.seconds_at_deed < 1.5 * Play::STEP => Some(Input { jump: true, ..Input::default() }),
-            Deed::Leap => stand.filter(|_| !play.is_standing()),
-            Deed::Wait(seconds) => stand.filter(|_| self.seconds_at_deed <= seconds + Play::STEP),
-            Deed::Ride { mover, end, to } => logic.part(mover).and_then(|part| {
+            Task::Use(object) => logic.part(object).map(|part| face(play, part.body.centre())),
+            Task::Leap if self.seconds_at_task < 1.5 * Play::STEP => Some(Input { jump: true, ..Input::default() }),
+            Task::Leap => stand.filter(|_| !play.is_standing()),
+            Task::Wait(seconds) => stand.filter(|_| self.seconds_at_task <= seconds + Play::STEP),
+            Task::Ride { mover, end, to } => logic.part(mover).and_then(|part| {
                 let state = logic.state(&part);
                 let to_go = part.pose_at_end(end).location - part.pose_at(&state, logic.time()).location;
                 let has_arrived = state.flags.is_on == end && !state.flags.is_moving && play.is_standing();
                 (!has_arrived).then(|| towards(play, (to - to_go).xz()))
             }),
-            Deed::Fall(height) => stand.filter(|_| !play.is_standing() || play.position().y > height + 0.5),
-            Deed::BeSent | Deed::Finish => step_into_sensor(play, leg).or(stand),
+            Task::Fall(height) => stand.filter(|_| !play.is_standing() || play.position().y > height + 0.5),
+            Task::BeSent | Task::Finish => step_into_sensor(play, leg).or(stand),
         };
         (input, false)
     }

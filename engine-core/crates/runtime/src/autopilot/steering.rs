@@ -1,13 +1,12 @@
 //! Steers the player along some waypoints.
 
-use std::f64::consts::{PI, TAU};
-
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use crate::navigation::{Motion, Waypoint};
+use crate::navigation::{Traversal, Waypoint};
 use crate::play::Play;
 use crate::player::Input;
 use crate::player::input::InputExt;
+use crate::pose::shortest_turn;
 use crate::stature::CHEST_HEIGHT;
 use crate::wiring::{Contact, Mark, Role};
 
@@ -21,12 +20,25 @@ const WAITING_DISTANCE: f64 = 0.55;
 const SECONDS_TO_BE_STUCK: f64 = 0.4;
 const MOST_TRIES: u32 = 10;
 /// How long they wait for something once the logic has nothing more to come, and how long at the very most.
-const PATIENCE: f64 = 5.0;
+const IDLE_WAIT: f64 = 5.0;
 const LONGEST_WAIT: f64 = 1200.0;
+
+/// Why the player cannot go on. Each message goes on from "the player".
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("finds the way shut")]
+    WayShut,
+    #[error("is stuck")]
+    Stuck,
+    #[error("waits in vain")]
+    WaitsInVain,
+    #[error("is sent away")]
+    SentAway,
+}
 
 /// Whether nothing is left to wait for, after some seconds of waiting.
 pub fn has_waited_enough(play: &Play, seconds: f64) -> bool {
-    seconds > LONGEST_WAIT || (seconds > PATIENCE && play.world().logic.pending().next().is_none())
+    seconds > LONGEST_WAIT || (seconds > IDLE_WAIT && play.world().logic.pending().next().is_none())
 }
 
 /// Runs straight at an X and Z, and stops on it. The view turns that way at a pace that can be watched.
@@ -45,7 +57,7 @@ pub fn face(play: &Play, point: DVec3) -> Input {
 }
 
 fn turn_to(play: &Play, direction: DVec2) -> f64 {
-    (direction.x.atan2(direction.y) - play.yaw() + PI).rem_euclid(TAU) - PI
+    shortest_turn(play.yaw(), direction.x.atan2(direction.y))
 }
 
 #[derive(Default)]
@@ -72,7 +84,7 @@ pub struct Steering {
 
 impl Steering {
     /// What to press, or `None` at the last waypoint.
-    pub fn input(&mut self, play: &Play, waypoints: &[Waypoint]) -> Result<Option<Input>, &'static str> {
+    pub fn input(&mut self, play: &Play, waypoints: &[Waypoint]) -> Result<Option<Input>, Failure> {
         while self.next < waypoints.len() && self.has_reached(play, waypoints) {
             self.next += 1;
             self.has_taken_off = false;
@@ -83,7 +95,7 @@ impl Steering {
             self.seconds_waited += Play::STEP;
             self.nearest = None;
             return if has_waited_enough(play, self.seconds_waited) {
-                Err("finds the way shut")
+                Err(Failure::WayShut)
             } else {
                 Ok(Some(Input::default()))
             };
@@ -91,21 +103,21 @@ impl Steering {
         self.seconds_waited = 0.0;
 
         let here = play.position().xz();
-        let mut input = match waypoint.motion {
-            Motion::Wrap(side) => towards(play, here + side.outward()),
-            Motion::Vault if self.is_rising_to_vault(play) => Input::default(),
-            Motion::Walk | Motion::Jump | Motion::Vault | Motion::Drop | Motion::Fall => {
+        let mut input = match waypoint.traversal {
+            Traversal::Wrap(side) => towards(play, here + side.outward()),
+            Traversal::Vault if self.is_rising_to_vault(play) => Input::default(),
+            Traversal::Walk | Traversal::Jump | Traversal::Vault | Traversal::Drop | Traversal::Fall => {
                 towards(play, waypoint.at.xz())
             }
         };
-        input.jump = !std::mem::replace(&mut self.has_taken_off, true) && waypoint.motion.is_jump();
+        input.jump = !std::mem::replace(&mut self.has_taken_off, true) && waypoint.traversal.is_jump();
         self.get_free(play, waypoint, input).map(Some)
     }
 
     fn is_rising_to_vault(&mut self, play: &Play) -> bool {
         let height = play.position().y;
         if !self.has_taken_off {
-            self.vault_height = Some(height + Motion::VAULT_HEIGHT);
+            self.vault_height = Some(height + Traversal::VAULT_HEIGHT);
             return true;
         }
         self.vault_height.take_if(|wanted| height >= *wanted || play.is_standing());
@@ -117,12 +129,12 @@ impl Steering {
         let offset = waypoint.at - play.position();
         let distance = offset.xz().length();
         let leeway = 0.15 * f64::from(self.tries);
-        let is_passed_through = waypoints.get(self.next + 1).is_some_and(|next| next.motion == Motion::Walk);
-        match waypoint.motion {
-            Motion::Walk if is_passed_through => distance <= 0.9 * STRIDE + leeway,
-            Motion::Walk => distance <= EXACTLY + leeway && play.is_standing(),
-            Motion::Wrap(_) => distance <= 1.0,
-            Motion::Jump | Motion::Vault | Motion::Drop | Motion::Fall => {
+        let is_passed_through = waypoints.get(self.next + 1).is_some_and(|next| next.traversal == Traversal::Walk);
+        match waypoint.traversal {
+            Traversal::Walk if is_passed_through => distance <= 0.9 * STRIDE + leeway,
+            Traversal::Walk => distance <= EXACTLY + leeway && play.is_standing(),
+            Traversal::Wrap(_) => distance <= 1.0,
+            Traversal::Jump | Traversal::Vault | Traversal::Drop | Traversal::Fall => {
                 self.has_taken_off && play.is_standing() && distance <= STRIDE + leeway && offset.y.abs() < 0.6
             }
         }
@@ -130,14 +142,14 @@ impl Steering {
 
     /// Whether a door, a lift or a hazard just ahead is not yet as the way needs it.
     fn must_wait(&mut self, play: &Play, waypoints: &[Waypoint]) -> bool {
-        if self.has_taken_off && waypoints[self.next].motion != Motion::Walk {
+        if self.has_taken_off && waypoints[self.next].traversal != Traversal::Walk {
             return false;
         }
         let mut distance = 0.0;
         let mut from = play.position().xz();
         for (index, waypoint) in waypoints.iter().enumerate().skip(self.next) {
             // A hop is waited for at its very takeoff.
-            if distance > WAITING_DISTANCE || (index > self.next && waypoint.motion != Motion::Walk) {
+            if distance > WAITING_DISTANCE || (index > self.next && waypoint.traversal != Traversal::Walk) {
                 break;
             }
             distance += from.distance(waypoint.at.xz());
@@ -167,7 +179,7 @@ impl Steering {
     }
 
     /// Steps aside, and then jumps too, when something is in the way that the navmesh does not have, such as a patrol.
-    fn get_free(&mut self, play: &Play, waypoint: &Waypoint, input: Input) -> Result<Input, &'static str> {
+    fn get_free(&mut self, play: &Play, waypoint: &Waypoint, input: Input) -> Result<Input, Failure> {
         let here = play.position().xz();
         if let Some((aside, seconds)) = self.dodge.take().filter(|(_, seconds)| *seconds > 0.0) {
             self.dodge = Some((aside, seconds - Play::STEP));
@@ -189,7 +201,7 @@ impl Steering {
         }
         self.tries += 1;
         if self.tries > MOST_TRIES {
-            return Err("is stuck");
+            return Err(Failure::Stuck);
         }
         self.stuck_at.get_or_insert(here);
         self.nearest = None;
@@ -209,7 +221,8 @@ fn has_yet_to_notice(play: &Play, mark: &Mark) -> bool {
     opens_by_itself && mark.contact == Contact::Barred(false) && !logic.touched().contains(&mark.object)
 }
 
-/// Whether a lift or a hazard will stay as it is for long enough to get onto it, or past it. The waypoints start before it.
+/// Whether a lift or a hazard will stay as it is for long enough to get onto it, or past it. The waypoints start before
+/// it.
 fn lasts(play: &Play, mark: &Mark, waypoints: &[Waypoint]) -> bool {
     let logic = &play.world().logic;
     let is_mover = logic.part(mark.object).is_some_and(|part| part.role == Role::Mover);
@@ -219,7 +232,7 @@ fn lasts(play: &Play, mark: &Mark, waypoints: &[Waypoint]) -> bool {
     let mut seconds = 0.2;
     for ends in waypoints.windows(2).take_while(|ends| ends[1].marks.contains(mark)) {
         let running = ends[0].at.distance(ends[1].at) / Input::RUNNING_SPEED;
-        seconds += if ends[1].motion == Motion::Walk { running } else { running.max(0.7) };
+        seconds += if ends[1].traversal == Traversal::Walk { running } else { running.max(0.7) };
     }
     let mut later = logic.clone();
     [0.5, 1.0].into_iter().all(|share| {

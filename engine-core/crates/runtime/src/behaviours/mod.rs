@@ -23,7 +23,7 @@ use crate::wiring::{Circuit, Part};
 use crate::world::{ActorBuilder, Authority};
 use puppet::Puppet;
 
-pub use parts::{circuit_of, looks_of};
+pub use parts::{circuit_of, looks_of, stock_cast};
 pub use spawning::Spawning;
 pub use type_behaviour::{OwnNames, TypeBehaviour};
 

@@ -6,14 +6,14 @@ use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{Shape, light_of};
-use engine_map::Object;
+use engine_map::{Name, Object, Zone};
 
 use super::spawning::Spawning;
 use super::stock::shared::{self, STARTS_DISABLED};
 use super::type_behaviour::{OwnNames, TypeBehaviour};
 use crate::pose::Pose;
 use crate::volume::Volume;
-use crate::wiring::{Circuit, Connections, Part, Role, signals, template_of};
+use crate::wiring::{Cast, Circuit, Connections, Part, Role, signals, template_of};
 
 /// A level's circuit, in a program that has registered these behaviours of its own.
 pub fn circuit_of(level: &Level, own: OwnNames) -> Arc<Circuit> {
@@ -23,6 +23,12 @@ pub fn circuit_of(level: &Level, own: OwnNames) -> Arc<Circuit> {
     });
     let starts = |name: &_| matches!(own.of_type(level, name), TypeBehaviour::Stock(stock) if stock.starts_by_itself);
     Arc::new(Circuit::new(level, reader, starts))
+}
+
+/// The objects of a zone that are no mere scenery, in a program with no behaviours of its own.
+pub fn stock_cast(circuit: &Circuit, zone: &Zone) -> Cast {
+    let has_behaviour = |name: &Name| !matches!(OwnNames::default().of_type(&circuit.level, name), TypeBehaviour::None);
+    Cast::of(zone, &circuit.connections, has_behaviour)
 }
 
 /// The object that one looks and behaves like, which for a spawner is its template, and the shape of that.

@@ -52,7 +52,7 @@ impl StockProperty {
         Self { name, hint, kind: Kind::Object }
     }
 
-    /// It as a typed property.
+    /// The same property as a type's in `project.toml` is described.
     pub fn spec(&self) -> PropertySpec {
         let text = |text: &str| PropertyValue::Text(text.to_owned());
         let (kind, default) = match self.kind {

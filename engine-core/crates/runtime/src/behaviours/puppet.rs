@@ -23,9 +23,9 @@ pub struct Puppet {
 }
 
 impl Puppet {
-    /// `None` if the part needs none.
+    /// The puppet of a part, or `None` if that neither notices players nor moves.
     pub fn of(part: &Arc<Part>) -> Option<Self> {
-        let is_needed = part.sensor.is_some() || part.prompt.is_some() || part.whole_way.is_some();
+        let is_needed = part.sensor.is_some() || part.prompt.is_some() || part.travel_time.is_some();
         is_needed.then(|| Self { part: part.clone(), progress: None })
     }
 
@@ -48,8 +48,8 @@ impl Puppet {
 
     /// Where it is to be now, if that has changed.
     fn next_pose(&mut self, world: &World) -> Option<Pose> {
-        let whole_way = self.part.whole_way?;
-        let progress = world.logic.state(&self.part).progress(world.time(), whole_way);
+        let travel_time = self.part.travel_time?;
+        let progress = world.logic.state(&self.part).progress(world.time(), travel_time);
         (self.progress.replace(progress) != Some(progress)).then(|| self.part.device.pose(self.part.home, progress))
     }
 }

@@ -17,7 +17,7 @@ use super::stock::Stock;
 use super::stock::shared::{PROMPT, SHAPE, STARTS_DISABLED, STARTS_HIDDEN};
 use super::type_behaviour::{OwnNames, TypeBehaviour};
 use crate::volume::Volume;
-use crate::wiring::{TEMPLATE, signals, template_of};
+use crate::wiring::{TEMPLATE, is_spawner, signals, template_of};
 
 const OF_SPAWNERS: StockProperty = StockProperty::object(TEMPLATE, "The object that it makes a copy of, one at a time");
 const OF_NOTES: StockProperty = StockProperty::text("Text", "", "What it says to your colleagues");
@@ -55,10 +55,10 @@ pub fn stock_properties(level: &Level, object: &Object<'_>) -> Vec<StockProperty
     let stock = stock_of(level, object.type_name());
     let mut properties = stock.map_or(Vec::new(), |stock| stock.properties.to_vec());
     let is_for_gameplay = level.is_for_gameplay(object);
-    match object.type_name().folded() {
-        "spawner" if is_for_gameplay => properties.push(OF_SPAWNERS),
-        NOTE if is_for_gameplay => properties.push(OF_NOTES),
-        _ => {}
+    if is_spawner(level, object) {
+        properties.push(OF_SPAWNERS);
+    } else if is_for_gameplay && object.type_name().folded() == NOTE {
+        properties.push(OF_NOTES);
     }
     let is_used =
         wires_of(object).iter().any(|own| own.wire.as_ref().is_ok_and(|wire| wire.event.folded() == signals::USED));
@@ -99,7 +99,7 @@ impl Vocabulary {
         if object.is_terrain() || level.is_for_shapes(object) || level.is_group(object) {
             return vocabulary;
         }
-        if object.type_name().folded() == "spawner" && level.is_for_gameplay(object) {
+        if is_spawner(level, object) {
             vocabulary.add_actions([signals::SPAWN]);
         }
         let (like, shape) = looks_of(level, *object, load_mode);

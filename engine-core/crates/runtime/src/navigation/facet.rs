@@ -15,7 +15,7 @@ pub struct Facet {
 }
 
 impl Facet {
-    /// `None` if it has no area.
+    /// The facet of a triangle, or `None` if that has no area.
     pub fn new([first, mut second, mut third]: [Vec3; 3]) -> Option<Self> {
         let normal = (second - first).cross(third - first).try_normalize()?;
         // One winding for all makes the test of what is inside one comparison an edge.
@@ -46,7 +46,8 @@ impl Facet {
 
     /// The lowest and highest of its points that are within some distance of an upright line.
     ///
-    /// Height is linear over a triangle, so those lie where its edges enter the circle, or straight up and down its slope.
+    /// Height is linear over a triangle, so those lie where its edges enter the circle, or straight up and down its
+    /// slope.
     #[inline]
     pub fn heights_within(&self, centre: Vec2, radius: f32) -> Option<[f32; 2]> {
         let mut low = f32::INFINITY;
@@ -57,7 +58,9 @@ impl Facet {
         };
         for (from, to) in self.edges() {
             if let Some(shares) = within_circle(from.xz() - centre, to.xz() - from.xz(), radius) {
-                shares.into_iter().for_each(|share| include(from.y + (to.y - from.y) * share));
+                for share in shares {
+                    include(from.y + (to.y - from.y) * share);
+                }
             }
         }
         if let Some(gradient) = self.gradient {

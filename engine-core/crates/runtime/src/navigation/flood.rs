@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::mesh::{IslandId, NavMesh, PolyId, Spot};
 use super::steps::{Step, Steps};
 use crate::start::SpawnPoint;
-use crate::wiring::{Arrival, Contact, Mark, Role};
+use crate::wiring::{Contact, Destination, Mark, Role};
 
 /// A flood stops at this many tiles, which are about 150 km².
 const MOST_TILES: usize = 600_000;
@@ -63,12 +63,12 @@ impl Flood {
         let Some(part) = mesh.circuit().part(object).filter(|_| self.met.insert(object)) else { return };
         let mut spots = Vec::new();
         match part.role {
-            Role::Transport(arrival) => {
-                spots = spots_at(mesh, arrival);
+            Role::Transport(destination) => {
+                spots = spots_at(mesh, destination);
                 self.arrivals.insert(object, spots.clone());
             }
             Role::Checkpoint => {
-                spots = spots_at(mesh, Arrival::AtObject(object));
+                spots = spots_at(mesh, Destination::AtObject(object));
                 self.respawns.insert(object, spots.clone());
             }
             Role::Mover => {
@@ -84,11 +84,30 @@ impl Flood {
                     self.decks.insert((object, end), deck);
                 }
             }
-            _ => {}
+            Role::Other
+            | Role::Absent
+            | Role::Own
+            | Role::PickUp { .. }
+            | Role::Trigger
+            | Role::Door
+            | Role::Hazard
+            | Role::Goal
+            | Role::Counter { .. }
+            | Role::Patrol => {}
         }
         for spot in spots {
             self.add(mesh, spot.poly);
         }
+    }
+
+    /// Where the lift, the portal or the teleport that has left a mark takes the player from there.
+    pub fn spots_beyond(&self, mark: &Mark) -> &[Spot] {
+        let spots = if let Contact::On(end) = mark.contact {
+            self.decks.get(&(mark.object, !end))
+        } else {
+            self.arrivals.get(&mark.object)
+        };
+        spots.map_or(&[], Vec::as_slice)
     }
 
     /// Spreads as far as it can.
@@ -132,10 +151,10 @@ impl Flood {
             let to = self.add(mesh, step.to);
             let is_alike = |known: &Passage| {
                 let [one, other] = [&known.step.crossing, &step.crossing];
-                known.to == to && one.motion() == other.motion() && one.marks() == other.marks()
+                known.to == to && one.traversal() == other.traversal() && one.marks() == other.marks()
             };
             if !self.passages[first..].iter().any(is_alike) {
-                marks.extend(step.crossing.marks().into_iter().flat_map(|own| own.iter()));
+                marks.extend(step.crossing.marks());
                 self.passages.push(Passage { from, to, step });
             }
         }
@@ -147,7 +166,7 @@ impl Flood {
     }
 }
 
-fn spots_at(mesh: &mut NavMesh, arrival: Arrival) -> Vec<Spot> {
+fn spots_at(mesh: &mut NavMesh, destination: Destination) -> Vec<Spot> {
     // Play says why a destination is wrong, and here it only leads nowhere.
-    SpawnPoint::of(mesh.level(), arrival).map(|point| mesh.spots_of(&point)).unwrap_or_default()
+    SpawnPoint::of(mesh.level(), destination).map(|point| mesh.spots_of(&point)).unwrap_or_default()
 }

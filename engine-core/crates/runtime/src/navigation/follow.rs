@@ -12,7 +12,7 @@ use engine_map::project::Collision;
 use foldhash::{HashMap, HashSet};
 use glam::{DAffine3, UVec2, Vec3Swizzles};
 
-use super::grid::{TileKey, widened};
+use super::grid::TileKey;
 use super::mesh::NavMesh;
 use super::scenery::{Scenery, ZoneScenery};
 use super::survey::INFLUENCE;
@@ -80,7 +80,7 @@ impl NavMesh {
 }
 
 fn depends_on(tile: &Tile, area: &Footprint) -> bool {
-    widened(tile.grid.area(tile.grid.cells_of(tile.key)), INFLUENCE).meets(area)
+    tile.area().grown(INFLUENCE).meets(area)
         || tile.islands.iter().any(|island| island.hops.get().is_some_and(|hops| hops.area.meets(area)))
 }
 
@@ -128,10 +128,14 @@ fn add_changed_objects(before: &ZoneScenery, after: &ZoneScenery, dirty: &mut Ve
         let is_in_place = own.scene.zone.centre() == other.scene.zone.centre();
         let theirs = solids_apart_from(&other.scene, &own.scene, is_in_place);
         for (key, bounds) in solids_apart_from(&own.scene, &other.scene, is_in_place) {
-            dirty.extend((!is_in_place || !theirs.contains_key(&key)).then(|| bounds.footprint()));
+            if !is_in_place || !theirs.contains_key(&key) {
+                dirty.push(bounds.footprint());
+            }
         }
         let mut by_object: HashMap<_, Vec<_>> = HashMap::default();
-        other.fixtures.iter().for_each(|fixture| by_object.entry(fixture.object).or_default().push(fixture));
+        for fixture in &other.fixtures {
+            by_object.entry(fixture.object).or_default().push(fixture);
+        }
         let changed =
             own.fixtures.iter().filter(|own| !by_object.get(&own.object).is_some_and(|all| all.contains(own)));
         dirty.extend(changed.map(|fixture| fixture.bounds.footprint()));
@@ -143,7 +147,8 @@ fn add_changed_objects(before: &ZoneScenery, after: &ZoneScenery, dirty: &mut Ve
 /// What tells one solid from any other: its model's address, whether it is a box, and the bits of its matrix.
 type SolidKey = (usize, bool, [u32; 12]);
 
-/// The solids of one scene, with their boxes in the world. With `skips_shared`, it leaves out the batches that another has.
+/// The solids of one scene, with their boxes in the world. With `skips_shared`, it leaves out the batches that another
+/// has.
 fn solids_apart_from(scene: &ZoneScene, other: &ZoneScene, skips_shared: bool) -> HashMap<SolidKey, Bounds> {
     let shared: HashSet<*const Batch> = other.scenery().filter(|_| skips_shared).map(Arc::as_ptr).collect();
     let to_world = DAffine3::from_translation(scene.zone.centre());

@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::mesh::{NavMesh, PolyId, Spot};
-use super::path::share_on;
+use super::path::{Path, share_on};
 use super::steps::{Crossing, Step};
-use super::tile::{Label, Motion, Surface};
+use super::tile::{Label, Surface, Traversal};
 
 /// How far a way keeps from the ends of a portal, where there is room.
 const CLEARANCE: f64 = 0.4;
@@ -14,7 +14,7 @@ const CLEARANCE: f64 = 0.4;
 #[derive(Clone, Debug)]
 pub struct Waypoint {
     pub at: DVec3,
-    pub motion: Motion,
+    pub traversal: Traversal,
     /// What the stretch depends on.
     pub marks: Label,
     pub is_on_ground: bool,
@@ -33,6 +33,15 @@ impl Corridor {
         Self { start: start.at, poly: start.poly, portals: Vec::new() }
     }
 
+    /// The corridor of a path that was found from a spot.
+    pub fn along(mesh: &NavMesh, start: Spot, path: &Path) -> Self {
+        let mut corridor = Self::new(start);
+        for (step, _) in &path.steps {
+            corridor.take(mesh, step);
+        }
+        corridor
+    }
+
     pub fn poly(&self) -> PolyId {
         self.poly
     }
@@ -40,7 +49,7 @@ impl Corridor {
     fn add(&mut self, mesh: &NavMesh, ends: [DVec3; 2]) {
         let is_on_ground = mesh.surface(self.poly) == Surface::Ground;
         let marks = mesh.label_of(self.poly).clone();
-        self.portals.push((ends, Waypoint { at: ends[0], motion: Motion::Walk, marks, is_on_ground }));
+        self.portals.push((ends, Waypoint { at: ends[0], traversal: Traversal::Walk, marks, is_on_ground }));
     }
 
     /// Has it pass a point of the polygon that it has come to.
@@ -54,10 +63,10 @@ impl Corridor {
                 let inwards = (*right - *left).clamp_length_max(2.0 * CLEARANCE) / 2.0;
                 self.add(mesh, [*left + inwards, *right - inwards]);
             }
-            Crossing::Hop { motion, from, to, marks } => {
+            Crossing::Hop { traversal, from, to, marks } => {
                 self.pass(mesh, *from);
                 let marks = marks.iter().chain(&mesh.label_of(step.to)[..]).copied().collect();
-                self.portals.push(([*to; 2], Waypoint { at: *to, motion: *motion, marks, is_on_ground: false }));
+                self.portals.push(([*to; 2], Waypoint { at: *to, traversal: *traversal, marks, is_on_ground: false }));
             }
         }
         self.poly = step.to;

@@ -73,11 +73,6 @@ impl Grid {
     }
 }
 
-/// A footprint with a margin on every side.
-pub fn widened(area: Footprint, by: f64) -> Footprint {
-    Footprint { min: area.min - by, max: area.max + by }
-}
-
 /// The cells from `first` to `last`, row by row.
 pub fn cells_in([first, last]: [IVec2; 2]) -> impl Iterator<Item = IVec2> + Clone {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))

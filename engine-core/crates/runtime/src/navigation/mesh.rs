@@ -19,6 +19,7 @@ use super::scenery::Scenery;
 use super::survey::Survey;
 use super::tile::{Hop, Label, Poly, Surface, Tile};
 use super::{hops, polygons};
+use crate::locations::{location_of, zones_of};
 use crate::physics::Solids;
 use crate::start::SpawnPoint;
 use crate::stature::STEP_HEIGHT;
@@ -27,13 +28,14 @@ use crate::wiring::Circuit;
 /// One who is put no further than this from the navmesh is pushed onto it, or can step there.
 const NEAR_ENOUGH: f64 = 1.0;
 
-/// These ids last until the mesh next follows an edit.
+/// Names a polygon until the mesh next follows an edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PolyId {
     pub(super) tile: u32,
     pub(super) poly: u32,
 }
 
+/// Names an island until the mesh next follows an edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct IslandId {
     pub(super) tile: u32,
@@ -52,7 +54,7 @@ pub struct NavMesh {
     pub(super) purpose: Purpose,
     /// Scenes that are taken over instead of being built again.
     pub(super) prepared: HashMap<ZoneId, ZoneScene>,
-    /// That of each location which has tiles, by its index.
+    /// The scenery of each location which has tiles, by its index.
     pub(super) sceneries: BTreeMap<usize, Scenery>,
     pub(super) tiles: Vec<Arc<Tile>>,
     /// It holds `None` for a tile whose ground cannot be had.
@@ -86,8 +88,7 @@ impl NavMesh {
     }
 
     pub(super) fn location_of(&self, zone: ZoneId) -> Option<usize> {
-        let map = &self.level().map;
-        Some(map.locations().index_of_zone(map.zone_index(zone)?))
+        location_of(&self.level().map, zone)
     }
 
     pub(super) fn grid(&self, zone: ZoneId) -> Option<Grid> {
@@ -204,7 +205,7 @@ impl NavMesh {
         Spot { poly: id, at: near.max(area.min + inset).min(area.max - inset).extend(poly.height).xzy() }
     }
 
-    /// The same with its true height.
+    /// [`NavMesh::rough_spot`] with its true height.
     pub fn spot(&self, id: PolyId, near: DVec2, margin: f64) -> Spot {
         let mut spot = self.rough_spot(id, near, margin);
         if self.surface(id) == Surface::Ground
@@ -263,8 +264,7 @@ impl NavMesh {
 
     /// The zone of a location that lies under a point.
     pub fn zone_at(&self, location: usize, point: DVec2) -> Option<ZoneId> {
-        let map = &self.level().map;
-        let mut zones = map.zones()[map.locations().all().get(location)?.zones()].iter();
+        let mut zones = zones_of(&self.level().map, location).iter();
         zones.find(|zone| self.level().footprint(zone).is_some_and(|own| own.contains(point))).map(|zone| zone.id())
     }
 }

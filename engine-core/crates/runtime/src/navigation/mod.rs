@@ -2,17 +2,20 @@
 //!
 //! Each zone is a `grid` of cells a fifth of a unit wide, in **tiles** of 16 units. A `survey` works out the **floors**
 //! in a cell's column from the same ground, triangles and sizes that the physics has. `polygons` merges floors into
-//! rectangles, and `hops` tries jumps, drops and slides from their rims. A tile with nothing on it and nothing steep
-//! skips all that, and is one polygon.
+//! rectangles, and `hops` tries a `flight` in each direction from their rims. A tile with nothing on it and nothing
+//! steep skips all that, and is one polygon.
 //!
-//! Doors, lifts, triggers and the like are **fixtures**. They take no floor away, but leave a [`Mark`](crate::wiring::Mark)
-//! on each that they bear on. So one mesh serves for every state of a game, and a search asks the logic about the marks.
+//! Doors, lifts, triggers and the like are **fixtures**. They take no floor away, but leave a
+//! [`Mark`](crate::wiring::Mark) on each that they bear on. So one mesh serves for every state of a game, and a search
+//! asks the logic about the marks.
 //!
-//! The [`NavMesh`] builds a tile when a search first comes to it, and `follow` drops only those that an edit has touched.
+//! The [`NavMesh`] builds a tile when a search first comes to it, and `follow` drops only those that an edit has
+//! touched.
 
 mod column;
 mod facet;
 mod fixture;
+mod flight;
 mod flood;
 mod follow;
 mod footing;
@@ -34,7 +37,7 @@ pub use flood::Flood;
 pub use funnel::{Corridor, Waypoint};
 pub use mesh::{NavMesh, PolyId, Spot};
 pub use overview::{Navigator, Overview, PolyKind, TilePicture};
-pub use path::{Quest, find_path};
+pub use path::{PathQuery, find_path};
 pub use patrols::way_for_patrol;
 pub use steps::Step;
-pub use tile::{Label, Motion};
+pub use tile::Traversal;

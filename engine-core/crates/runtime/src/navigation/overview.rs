@@ -156,8 +156,8 @@ impl Overview {
         Raster::from_fn(size, ColorType::Rgb16, |at| [red(at), 0, 0, u16::MAX])
     }
 
-    /// The polygons of a tile as quadrilaterals in the world, each a little smaller so that their outlines show. Those on
-    /// the ground are cut up to follow it.
+    /// The polygons of a tile as quadrilaterals in the world, each a little smaller so that their outlines show. Those
+    /// on the ground are cut up to follow it.
     pub fn quads_of(&self, picture: &TilePicture) -> Vec<(PolyKind, [DVec3; 4])> {
         let Some(zone) = self.level.map.zone(picture.zone()) else { return Vec::new() };
         let ground = self.level.ground(zone, LoadMode::Wait);
@@ -190,7 +190,7 @@ impl TilePicture {
     }
 
     pub fn area(&self) -> Footprint {
-        self.tile.grid.area(self.tile.grid.cells_of(self.tile.key))
+        self.tile.area()
     }
 
     /// Whether the two would be drawn alike.
@@ -203,7 +203,7 @@ impl TilePicture {
     /// Where each of its jumps and drops starts and ends, and whether it is a jump.
     pub fn hops(&self) -> impl Iterator<Item = (DVec3, DVec3, bool)> {
         let hops = self.islands.iter().filter_map(|island| self.tile.islands[*island as usize].hops.get());
-        hops.flat_map(|hops| &hops.all).map(|hop| (hop.from, hop.to, hop.motion.is_jump()))
+        hops.flat_map(|hops| &hops.all).map(|hop| (hop.from, hop.to, hop.traversal.is_jump()))
     }
 
     fn polys(&self) -> impl Iterator<Item = &Poly> {

@@ -8,16 +8,17 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::mesh::{NavMesh, PolyId, Spot};
 use super::steps::{Crossing, Step};
-use super::tile::{Motion, Surface};
+use super::tile::{Surface, Traversal};
 use crate::stature::SWIMMING_PACE;
 
 /// How much further it is worth walking to spare a jump or a drop.
 const COST_OF_A_HOP: f64 = 12.0;
-/// The same for a portal that is narrower than a pace, as those are that hug an obstacle.
+/// How much further it is worth walking to spare a portal that is narrower than a pace, as those are that hug an
+/// obstacle.
 const COST_OF_A_SQUEEZE: f64 = 0.3;
 
 /// What a search is for. A way goes through numbered **stages**, so that it can be made to pass places in order.
-pub trait Quest {
+pub trait PathQuery {
     /// The stage that a way is at after a step, or `None` if it may not take that.
     fn stage_after(&self, mesh: &NavMesh, stage: usize, step: &Step) -> Option<usize>;
 
@@ -49,9 +50,9 @@ struct Node {
     is_closed: bool,
 }
 
-pub fn find_path(mesh: &mut NavMesh, from: Spot, quest: &impl Quest) -> Path {
+pub fn find_path(mesh: &mut NavMesh, from: Spot, query: &impl PathQuery) -> Path {
     let estimate = |stage: usize, at: DVec3| {
-        let (heading, rest) = quest.heading(stage);
+        let (heading, rest) = query.heading(stage);
         at.xz().distance(heading.xz()) + rest
     };
     let mut nodes = vec![Node { poly: from.poly, stage: 0, at: from.at, cost: 0.0, from: None, is_closed: false }];
@@ -64,22 +65,22 @@ pub fn find_path(mesh: &mut NavMesh, from: Spot, quest: &impl Quest) -> Path {
         if std::mem::replace(&mut nodes[index].is_closed, true) {
             continue;
         }
-        if quest.is_done(mesh, stage, poly) {
+        if query.is_done(mesh, stage, poly) {
             return Path { steps: steps_to(&nodes, index), arrives: true };
         }
-        let heading = quest.heading(stage).0.xz();
+        let heading = query.heading(stage).0.xz();
         let left = estimate(stage, mesh.rough_spot(poly, heading, 0.0).at);
         if left < nearest.0 - 1e-6 {
             nearest = (left, index);
         }
         let pace = if mesh.surface(poly) == Surface::Water { SWIMMING_PACE } else { 1.0 };
         for step in mesh.steps(poly) {
-            let Some(stage) = quest.stage_after(mesh, stage, &step) else { continue };
+            let Some(stage) = query.stage_after(mesh, stage, &step) else { continue };
             let (end, length) = go(at, heading, &step.crossing);
             let cost = cost + length / pace;
             let total = cost + estimate(stage, end);
             let place = *indices.get(&(step.to, stage)).unwrap_or(&nodes.len());
-            if total > quest.longest() || nodes.get(place).is_some_and(|known| known.is_closed || known.cost <= cost) {
+            if total > query.longest() || nodes.get(place).is_some_and(|known| known.is_closed || known.cost <= cost) {
                 continue;
             }
             indices.insert((step.to, stage), place);
@@ -101,7 +102,7 @@ fn go(at: DVec3, heading: DVec2, crossing: &Crossing) -> (DVec3, f64) {
             let end = left.lerp(*right, share_on([left.xz(), right.xz()], at.xz(), heading));
             (end, at.xz().distance(end.xz()) + if left.distance(*right) < 0.7 { COST_OF_A_SQUEEZE } else { 0.0 })
         }
-        Crossing::Hop { motion: Motion::Wrap(_), from, to, .. } => (*to, at.xz().distance(from.xz())),
+        Crossing::Hop { traversal: Traversal::Wrap(_), from, to, .. } => (*to, at.xz().distance(from.xz())),
         Crossing::Hop { from, to, .. } => (*to, at.xz().distance(from.xz()) + from.distance(*to) + COST_OF_A_HOP),
     }
 }

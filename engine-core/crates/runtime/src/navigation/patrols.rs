@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::funnel::Corridor;
 use super::mesh::{NavMesh, PolyId, Spot};
-use super::path::{Quest, find_path};
+use super::path::{PathQuery, find_path};
 use super::steps::Step;
-use super::tile::{Motion, Surface};
+use super::tile::{Surface, Traversal};
 use crate::wiring::Logic;
 use crate::world::{Corner, Way};
 
@@ -30,9 +30,9 @@ impl ToStop<'_> {
     }
 }
 
-impl Quest for ToStop<'_> {
+impl PathQuery for ToStop<'_> {
     fn stage_after(&self, mesh: &NavMesh, _: usize, step: &Step) -> Option<usize> {
-        (step.crossing.motion() == Motion::Walk && self.is_open(mesh, step.to)).then_some(0)
+        (step.crossing.traversal() == Traversal::Walk && self.is_open(mesh, step.to)).then_some(0)
     }
 
     fn is_done(&self, _: &NavMesh, _: usize, poly: PolyId) -> bool {
@@ -51,10 +51,10 @@ impl Quest for ToStop<'_> {
 /// The way from a point of a location to an X and Z, with doors and the like as the logic has them now.
 pub fn way_for_patrol(mesh: &mut NavMesh, logic: &Logic, location: usize, from: DVec3, to: DVec2) -> Way {
     let longest = 2.0 * from.xz().distance(to) + LONGEST_DETOUR;
-    let mut quest = ToStop { logic, stop: to.extend(from.y).xzy(), ends: Vec::new(), longest };
+    let mut query = ToStop { logic, stop: to.extend(from.y).xzy(), ends: Vec::new(), longest };
     let mut open_spots = |point: DVec2| {
         let mut spots = mesh.zone_at(location, point).map(|zone| mesh.spots_near(zone, point)).unwrap_or_default();
-        spots.retain(|spot| quest.is_open(mesh, spot.poly));
+        spots.retain(|spot| query.is_open(mesh, spot.poly));
         spots
     };
     let is_underfoot = |spot: &Spot| (-0.6..=MOST_CLEARANCE).contains(&(from.y - spot.at.y));
@@ -62,13 +62,10 @@ pub fn way_for_patrol(mesh: &mut NavMesh, logic: &Logic, location: usize, from: 
     let ends = open_spots(to);
     let distance = |spot: &Spot| spot.at.xz().distance(to);
     let nearest = ends.first().map_or(0.0, distance);
-    quest.ends = ends.iter().filter(|spot| distance(spot) <= nearest + SAME_PLACE).map(|spot| spot.poly).collect();
+    query.ends = ends.iter().filter(|spot| distance(spot) <= nearest + SAME_PLACE).map(|spot| spot.poly).collect();
 
-    let path = find_path(mesh, start, &quest);
-    let mut corridor = Corridor::new(start);
-    for (step, _) in &path.steps {
-        corridor.take(mesh, step);
-    }
+    let path = find_path(mesh, start, &query);
+    let mut corridor = Corridor::along(mesh, start, &path);
     let mut end = mesh.spot(corridor.poly(), to, 0.0).at;
     // A stop may be nearer to a side of its polygon than the middle of a cell is.
     if end.xz().distance(to) < SAME_PLACE / 2.0 {

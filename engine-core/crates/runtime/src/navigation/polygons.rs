@@ -9,16 +9,16 @@ use super::column::STEP;
 use super::footing::Footing;
 use super::grid::{TILE, cells_in};
 use super::survey::{Column, Floor, Survey};
-use super::tile::{Edge, Island, Link, Poly, Shore, Surface, Tile, axis_along, cells_along};
+use super::tile::{Border, Edge, Island, Link, Poly, Surface, Tile, axis_along, cells_along};
 
 /// The floors of one polygon on an object differ in height by no more than this.
 const MOST_UNEVEN: f32 = 0.3;
-/// The same for one edge at a tile's side, where it may meet an object.
-const MOST_UNEVEN_SHORE: f32 = 0.1;
+/// How much the floors may differ along one edge at a tile's side, where it may meet an object.
+const MOST_UNEVEN_BORDER: f32 = 0.1;
 const UNCLAIMED: u32 = u32::MAX;
 
 /// Whether the player can step from a floor to one in the next cell.
-pub fn joins((from, from_column): (&Floor, &Column), (to, to_column): (&Floor, &Column)) -> bool {
+pub fn joins(from: &Floor, from_column: &Column, to: &Floor, to_column: &Column) -> bool {
     let is_in_cave = |floor: &Floor, column: &Column| floor.height < column.ground - STEP;
     let has_hole = from_column.footing == Footing::Hole || to_column.footing == Footing::Hole;
     from.surface.always_joins(to.surface)
@@ -35,7 +35,7 @@ pub fn build(survey: &mut Survey<'_>, key: IVec2) -> Tile {
         polys: Vec::new(),
         islands: Vec::new(),
         links: Vec::new(),
-        shores: Vec::new(),
+        borders: Vec::new(),
     };
     if survey.is_plain(key) {
         fill_plain(survey, &mut tile);
@@ -56,11 +56,11 @@ fn fill_plain(survey: &mut Survey<'_>, tile: &mut Tile) {
     for side in Side::ALL {
         let ends = cells_along(bounds, side).map(|cell| survey.column(cell).ground);
         let heights = [ends[0].min(ends[1]), ends[0].max(ends[1])];
-        tile.shores.push(Shore { edge: Edge { side, along: [0, last[axis_along(side)]], heights }, poly: 0 });
+        tile.borders.push(Border { edge: Edge { side, along: [0, last[axis_along(side)]], heights }, poly: 0 });
     }
     let height = tile.base + f64::from(survey.column((bounds[0] + bounds[1]) / 2).ground);
     let cells = [U8Vec2::ZERO, last];
-    tile.polys = vec![Poly { cells, height, surface: Surface::Ground, island: 0, links: 0..0, shores: 0..4 }];
+    tile.polys = vec![Poly { cells, height, surface: Surface::Ground, island: 0, links: 0..0, borders: 0..4 }];
     tile.islands = vec![Island { label: survey.labels[0].clone(), polys: 0..1, hops: OnceLock::new() }];
 }
 
@@ -94,10 +94,8 @@ impl Merger<'_, '_> {
 
     fn claim_all(&mut self) {
         let mut strip = Vec::new();
-        for (cell, floors) in
-            cells_in(self.bounds).zip(self.columns.iter().map(|own| own.floors.clone()).collect::<Vec<_>>())
-        {
-            for index in floors.map(|index| index as usize) {
+        for (column, cell) in cells_in(self.bounds).enumerate() {
+            for index in self.columns[column].floors.clone().map(|index| index as usize) {
                 if self.owners[index] != UNCLAIMED {
                     continue;
                 }
@@ -141,7 +139,7 @@ impl Merger<'_, '_> {
     /// The links of a rectangle to others, by their indices, and its edges at the tile's sides.
     fn edges_of(&self, index: usize) -> (Vec<Link>, Vec<Edge>) {
         let mut links: Vec<Link> = Vec::new();
-        let mut shores: Vec<Edge> = Vec::new();
+        let mut borders: Vec<Edge> = Vec::new();
         for side in Side::ALL {
             for cell in cells_in(cells_along(self.rectangles[index].cells, side)) {
                 let own = self.floors(cell).find(|(floor, _)| self.owners[*floor] == index as u32);
@@ -153,27 +151,23 @@ impl Merger<'_, '_> {
                     let stays_even = |last: &&mut Edge| {
                         column.spans.is_empty()
                             || last.heights[1].max(floor.height) - last.heights[0].min(floor.height)
-                                <= MOST_UNEVEN_SHORE
+                                <= MOST_UNEVEN_BORDER
                     };
-                    if !shores.last_mut().filter(stays_even).is_some_and(|last| extend(last, &edge)) {
-                        shores.push(edge);
+                    if !borders.last_mut().filter(stays_even).is_some_and(|last| extend(last, &edge)) {
+                        borders.push(edge);
                     }
                     continue;
                 };
-                for (next, _) in self.floors(beyond).filter(|(_, next)| joins((floor, column), (next, next_column))) {
+                for (next, _) in self.floors(beyond).filter(|(_, next)| joins(floor, column, next, next_column)) {
                     let to = self.owners[next];
-                    if !links
-                        .iter_mut()
-                        .rev()
-                        .find(|link| link.to == to)
-                        .is_some_and(|link| extend(&mut link.edge, &edge))
-                    {
+                    let last = links.iter_mut().rfind(|link| link.to == to);
+                    if !last.is_some_and(|link| extend(&mut link.edge, &edge)) {
                         links.push(Link { edge, to });
                     }
                 }
             }
         }
-        (links, shores)
+        (links, borders)
     }
 
     /// Lists the rectangles as the tile's polygons, island by island.
@@ -203,18 +197,18 @@ impl Merger<'_, '_> {
             tile.islands.push(Island { label, polys: start as u32..order.len() as u32, hops: OnceLock::new() });
         }
         for (index, island) in order {
-            let (links, shores) = std::mem::take(&mut edges[index]);
+            let (links, borders) = std::mem::take(&mut edges[index]);
             let Rectangle { cells, first, heights } = &self.rectangles[index];
-            let [first_link, first_shore] = [tile.links.len(), tile.shores.len()].map(|count| count as u32);
+            let [first_link, first_border] = [tile.links.len(), tile.borders.len()].map(|count| count as u32);
             tile.links.extend(links.into_iter().map(|link| Link { to: new_indices[link.to as usize], ..link }));
-            tile.shores.extend(shores.into_iter().map(|edge| Shore { edge, poly: new_indices[index] }));
+            tile.borders.extend(borders.into_iter().map(|edge| Border { edge, poly: new_indices[index] }));
             tile.polys.push(Poly {
                 cells: cells.map(|cell| (cell - self.bounds[0]).as_u8vec2()),
                 height: tile.base + f64::from(heights[0].midpoint(heights[1])),
                 surface: first.surface,
                 island: island as u32,
                 links: first_link..tile.links.len() as u32,
-                shores: first_shore..tile.shores.len() as u32,
+                borders: first_border..tile.borders.len() as u32,
             });
         }
         tile.polys.shrink_to_fit();

@@ -7,18 +7,19 @@ use engine_base::space::{Bounds, Footprint};
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, ZoneScene};
 use engine_level::water::{WaterSurface, surfaces_in};
-use engine_map::{Name, ObjectId, Zone, ZoneId};
+use engine_map::{ObjectId, Zone, ZoneId};
 use foldhash::HashMap;
 use glam::{DAffine3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::fixture::{Fixture, FixtureKind, Purpose, fixtures_of};
-use crate::behaviours::{OwnNames, TypeBehaviour};
+use crate::behaviours::stock_cast;
+use crate::locations::zones_of;
 use crate::physics::{Obstacles, Solids};
 use crate::volume::BoxIndex;
-use crate::wiring::{Cast, Circuit};
+use crate::wiring::Circuit;
 
-/// One zone's share of it.
+/// One zone's share of a [`Scenery`].
 pub struct ZoneScenery {
     /// Its scene, with its cast masked.
     pub scene: ZoneScene,
@@ -31,8 +32,7 @@ impl ZoneScenery {
     /// Takes over what it can from an `old` scene of the zone.
     pub fn of(circuit: &Circuit, zone: &Arc<Zone>, old: Option<&ZoneScene>, purpose: Purpose) -> Self {
         let level = &circuit.level;
-        let has_behaviour = |name: &Name| !matches!(OwnNames::default().of_type(level, name), TypeBehaviour::None);
-        let cast = Cast::of(zone, &circuit.connections, has_behaviour);
+        let cast = stock_cast(circuit, zone);
         let scene = ZoneScene::build(level, zone, old, LoadMode::Wait).0.masked(&cast.mask());
         let surfaces = surfaces_in(level, zone);
         let to_world = DAffine3::from_translation(zone.centre());
@@ -63,8 +63,7 @@ pub fn column_over(area: Footprint) -> Bounds {
 
 impl Scenery {
     pub fn load(circuit: &Circuit, location: usize, prepared: &HashMap<ZoneId, ZoneScene>, purpose: Purpose) -> Self {
-        let map = &circuit.level.map;
-        let zones = map.zones()[map.locations().all()[location].zones()].par_iter();
+        let zones = zones_of(&circuit.level.map, location).par_iter();
         Self::of(
             zones.map(|zone| Arc::new(ZoneScenery::of(circuit, zone, prepared.get(&zone.id()), purpose))).collect(),
         )

@@ -6,8 +6,9 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use super::column::STEP;
 use super::grid::{Grid, TILE, TileKey};
 use super::mesh::{NavMesh, PolyId};
-use super::tile::{Edge, Hop, Label, Motion, Poly, Shore, Tile, axis_along, cells_along};
+use super::tile::{Border, Edge, Hop, Label, Poly, Tile, Traversal, axis_along, cells_along};
 use crate::physics::entrance;
+use crate::wiring::Mark;
 
 #[derive(Clone)]
 pub struct Step {
@@ -20,7 +21,7 @@ pub enum Crossing {
     /// The two share a stretch of edge, whose ends are left and right as one goes.
     Portal([DVec3; 2]),
     Hop {
-        motion: Motion,
+        traversal: Traversal,
         from: DVec3,
         to: DVec3,
         marks: Label,
@@ -28,18 +29,18 @@ pub enum Crossing {
 }
 
 impl Crossing {
-    pub fn motion(&self) -> Motion {
+    pub fn traversal(&self) -> Traversal {
         match self {
-            Self::Portal(_) => Motion::Walk,
-            Self::Hop { motion, .. } => *motion,
+            Self::Portal(_) => Traversal::Walk,
+            Self::Hop { traversal, .. } => *traversal,
         }
     }
 
     /// What it passes through between the two polygons.
-    pub fn marks(&self) -> Option<&Label> {
+    pub fn marks(&self) -> &[Mark] {
         match self {
-            Self::Portal(_) => None,
-            Self::Hop { marks, .. } => Some(marks),
+            Self::Portal(_) => &[],
+            Self::Hop { marks, .. } => marks,
         }
     }
 
@@ -81,20 +82,21 @@ impl NavMesh {
                 steps.all.push(Step { to: PolyId { poly: link.to, ..id }, crossing: portal(tile, poly, &link.edge) });
             }
         }
-        for shore in &tile.shores[poly.shores.start as usize..poly.shores.end as usize] {
-            let beyond = cells_along(tile.cells_of(poly), shore.edge.side)[0] + shore.edge.side.outward().as_ivec2();
+        for border in &tile.borders[poly.borders.start as usize..poly.borders.end as usize] {
+            let beyond = cells_along(tile.cells_of(poly), border.edge.side)[0] + border.edge.side.outward().as_ivec2();
             if tile.grid.has(beyond) {
-                self.add_into_tile(tile, shore, tile.grid.key_of(beyond), steps);
+                self.add_into_tile(tile, border, tile.grid.key_of(beyond), steps);
             } else {
-                self.add_into_zone(tile, shore, steps);
+                self.add_into_zone(tile, border, steps);
             }
         }
         for hop in self.hops_of(self.island_of(id)).iter().filter(|hop| hop.poly == id.poly) {
             if let Some(to) = self.landing(tile, hop, &mut steps.missing) {
-                let Hop { motion, from, .. } = *hop;
-                steps
-                    .all
-                    .push(Step { to, crossing: Crossing::Hop { motion, from, to: hop.to, marks: hop.marks.clone() } });
+                let Hop { traversal, from, .. } = *hop;
+                steps.all.push(Step {
+                    to,
+                    crossing: Crossing::Hop { traversal, from, to: hop.to, marks: hop.marks.clone() },
+                });
             }
         }
     }
@@ -107,31 +109,31 @@ impl NavMesh {
         index.map(|index| (index, &*self.tiles[index as usize]))
     }
 
-    fn add_into_tile(&self, tile: &Tile, shore: &Shore, key: TileKey, steps: &mut Steps) {
+    fn add_into_tile(&self, tile: &Tile, border: &Border, key: TileKey, steps: &mut Steps) {
         let Some((index, next)) = self.built(key, &mut steps.missing) else { return };
-        for other in next.shores.iter().filter(|other| meet((tile, shore), (next, other))) {
-            let along = [shore.edge.along[0].max(other.edge.along[0]), shore.edge.along[1].min(other.edge.along[1])];
+        for other in next.borders.iter().filter(|other| meet(tile, border, next, other)) {
+            let along = [border.edge.along[0].max(other.edge.along[0]), border.edge.along[1].min(other.edge.along[1])];
             if along[0] <= along[1] {
-                let crossing = portal(tile, &tile.polys[shore.poly as usize], &Edge { along, ..shore.edge });
+                let crossing = portal(tile, &tile.polys[border.poly as usize], &Edge { along, ..border.edge });
                 steps.all.push(Step { to: PolyId { tile: index, poly: other.poly }, crossing });
             }
         }
     }
 
     /// The next zone has cells of its own and may lie anywhere, so each cell of the edge is followed by itself.
-    fn add_into_zone(&self, tile: &Tile, shore: &Shore, steps: &mut Steps) {
+    fn add_into_zone(&self, tile: &Tile, border: &Border, steps: &mut Steps) {
         let map = &self.level().map;
-        let side = shore.edge.side;
+        let side = border.edge.side;
         let neighbor = map.zone(tile.grid.zone).and_then(|zone| map.neighbor(zone, side));
         let Some(grid) = neighbor.and_then(|zone| Grid::of(self.level(), zone)) else { return };
-        let poly = &tile.polys[shore.poly as usize];
+        let poly = &tile.polys[border.poly as usize];
         let mut stretches: Vec<(PolyId, [u8; 2])> = Vec::new();
-        for along in shore.edge.along[0]..=shore.edge.along[1] {
+        for along in border.edge.along[0]..=border.edge.along[1] {
             let cell = grid.nearest_cell(across(tile, poly, side, along, &grid).1);
             let Some((index, next)) = self.built(grid.key_of(cell), &mut steps.missing) else { continue };
             let place = (cell[axis_along(side)] % TILE) as u8;
-            let is_there = |other: &&Shore| (other.edge.along[0]..=other.edge.along[1]).contains(&place);
-            for other in next.shores.iter().filter(is_there).filter(|other| meet((tile, shore), (next, other))) {
+            let is_there = |other: &&Border| (other.edge.along[0]..=other.edge.along[1]).contains(&place);
+            for other in next.borders.iter().filter(is_there).filter(|other| meet(tile, border, next, other)) {
                 let to = PolyId { tile: index, poly: other.poly };
                 match stretches.iter_mut().find(|(known, stretch)| *known == to && stretch[1] + 1 == along) {
                     Some((_, stretch)) => stretch[1] = along,
@@ -142,11 +144,11 @@ impl NavMesh {
         for (to, along) in stretches {
             let (from, beyond) = across(tile, poly, side, along[0].midpoint(along[1]), &grid);
             let crossing = if from.distance(beyond) < 0.5 {
-                portal(tile, poly, &Edge { along, ..shore.edge })
+                portal(tile, poly, &Edge { along, ..border.edge })
             } else {
-                let from = from.extend(tile.base + f64::from(shore.edge.heights[0])).xzy();
+                let from = from.extend(tile.base + f64::from(border.edge.heights[0])).xzy();
                 Crossing::Hop {
-                    motion: Motion::Wrap(side),
+                    traversal: Traversal::Wrap(side),
                     from,
                     to: self.rough_spot(to, beyond, 0.0).at,
                     marks: Label::default(),
@@ -168,15 +170,15 @@ impl NavMesh {
 }
 
 /// Whether two edges at the sides of tiles face each other at about one height.
-fn meet((tile, shore): (&Tile, &Shore), (next, other): (&Tile, &Shore)) -> bool {
-    if other.edge.side != shore.edge.side.opposite() {
+fn meet(tile: &Tile, border: &Border, next: &Tile, other: &Border) -> bool {
+    if other.edge.side != border.edge.side.opposite() {
         return false;
     }
     let [own, theirs] =
-        [(tile, shore), (next, other)].map(|(tile, shore)| shore.edge.heights.map(|own| tile.base + f64::from(own)));
+        [(tile, border), (next, other)].map(|(tile, border)| border.edge.heights.map(|own| tile.base + f64::from(own)));
     let gap = (own[0] - theirs[1]).max(theirs[0] - own[1]);
     gap <= f64::from(STEP)
-        || tile.polys[shore.poly as usize].surface.always_joins(next.polys[other.poly as usize].surface)
+        || tile.polys[border.poly as usize].surface.always_joins(next.polys[other.poly as usize].surface)
 }
 
 /// The middle of a cell at a zone's side, and where one who walks out from there comes into the next zone.

@@ -1,12 +1,13 @@
 //! The columns of a zone's cells, each worked out when it is first asked for.
 //!
-//! Triangles are gathered by the **plot**, a square of cells. A survey lasts for the building of one tile, and its jumps
-//! may lead it into the plots around that.
+//! Triangles are gathered by the **plot**, a square of cells. A survey lasts for the building of one tile, and its
+//! jumps may lead it into the plots around that.
 
 use std::ops::Range;
 
 use engine_base::space::Footprint;
 use engine_level::Level;
+use engine_level::prelude::*;
 use engine_level::water::WaterSurface;
 use engine_map::{ObjectId, ZoneId};
 use foldhash::HashMap;
@@ -16,11 +17,11 @@ use super::column::{Contents, HEIGHT, Owner, Span, Support};
 use super::facet::Facet;
 use super::fixture::FixtureKind;
 use super::footing::{Footing, Land, Summary};
-use super::grid::{CELL, Grid, TILE, cells_in, widened};
+use super::grid::{CELL, Grid, TILE, cells_in};
 use super::scenery::{Scenery, column_over};
 use super::tile::{Label, Surface};
 use crate::physics::{Obstacles, solid_triangles, spots_of_feet};
-use crate::stature::{BODY_HEIGHT, BODY_RADIUS, CHEST_HEIGHT, SWIMMING_DEPTH};
+use crate::stature::{BODY_HEIGHT, BODY_RADIUS, CHEST_HEIGHT, JUMP_HEIGHT, SWIMMING_DEPTH};
 use crate::volume::Volume;
 use crate::wiring::{Contact, Mark, REACH, is_in_sight};
 
@@ -31,7 +32,7 @@ const BINS: i32 = PLOT / BIN;
 /// The physics lets a body sink this little way into a wall, so a gap of just its width is open.
 const RADIUS: f32 = BODY_RADIUS as f32 - 0.01;
 /// How high a jump is taken to go, which is a little less than it does.
-pub const JUMP_HEIGHT: f32 = 1.15;
+pub const SAFE_JUMP_HEIGHT: f32 = (JUMP_HEIGHT - 0.05) as f32;
 /// How far around a cell anything can bear on it.
 pub const INFLUENCE: f64 = REACH + CELL;
 
@@ -83,7 +84,7 @@ pub struct Survey<'a> {
     last_plot: Option<(IVec2, usize)>,
     pub floors: Vec<Floor>,
     pub spans: Vec<Span>,
-    /// The first is empty.
+    /// The labels that its floors have. The first has no marks.
     pub labels: Vec<Label>,
     label_indices: HashMap<Label, u32>,
     /// The first and last of the cells that it has looked at.
@@ -116,7 +117,7 @@ impl<'a> Survey<'a> {
     /// The part of the world whose change could change what it has found, together with a tile.
     pub fn area_seen(&self, tile: IVec2) -> Footprint {
         let [first, last] = self.grid.cells_of(tile);
-        widened(self.grid.area([first.min(self.seen[0]), last.max(self.seen[1])]), INFLUENCE)
+        self.grid.area([first.min(self.seen[0]), last.max(self.seen[1])]).grown(INFLUENCE)
     }
 
     /// Whether all of a tile, and what borders it, is firm ground with nothing on it.
@@ -205,7 +206,7 @@ impl<'a> Survey<'a> {
     fn gather(&self, key: IVec2) -> Plot {
         let area = self.grid.area([key * PLOT, key * PLOT + PLOT - 1]);
         let origin = area.min.extend(self.base).xzy();
-        let near = column_over(widened(area, BODY_RADIUS + CELL));
+        let near = column_over(area.grown(BODY_RADIUS + CELL));
         let mut facets = Vec::new();
         let mut add_solid = |batch: &_, matrix, owner: Owner| {
             solid_triangles(batch, matrix, &near, |corners| {
@@ -213,7 +214,9 @@ impl<'a> Survey<'a> {
                     .extend(Facet::new(corners.map(|corner| (corner - origin).as_vec3())).map(|facet| (facet, owner)));
             });
         };
-        self.scenery.batches(near).for_each(|(batch, matrix)| add_solid(batch, matrix, None));
+        for (batch, matrix) in self.scenery.batches(near) {
+            add_solid(batch, matrix, None);
+        }
         let mut sensors = Vec::new();
         for fixture in self.scenery.fixtures.near(near) {
             let object = fixture.object;
@@ -229,8 +232,8 @@ impl<'a> Survey<'a> {
                 }
             }
         }
-        let summary = self.land.summary(widened(area, 1.0));
-        let mut waters = self.scenery.waters_within(widened(area, CELL));
+        let summary = self.land.summary(area.grown(1.0));
+        let mut waters = self.scenery.waters_within(area.grown(CELL));
         waters.retain(|water| summary.lowest.is_none_or(|lowest| water.bounds().max.y - SWIMMING_DEPTH > lowest - 0.5));
         let bins = bins_of(&facets, self.grid.cell_size.as_vec2());
         Plot { origin, summary, facets, bins, sensors, waters, columns: Vec::new() }
@@ -255,7 +258,7 @@ impl<'a> Survey<'a> {
         self.contents.floors(&mut self.marks, |support, marks| {
             let Support { height, surface, .. } = *support;
             let above = self.contents.spans.iter().filter(|span| span.owner.is_none() && span.low >= height + HEIGHT);
-            let headroom = above.map(|span| span.low - height - HEIGHT).fold(JUMP_HEIGHT, f32::min);
+            let headroom = above.map(|span| span.low - height - HEIGHT).fold(SAFE_JUMP_HEIGHT, f32::min);
             plot.add_sensed(point.extend(self.base + f64::from(height)).xzy(), headroom.into(), marks);
             marks.sort_unstable();
             marks.dedup();

@@ -38,7 +38,7 @@ pub struct Poly {
     pub island: u32,
     /// Indices into the tile's lists.
     pub links: Range<u32>,
-    pub shores: Range<u32>,
+    pub borders: Range<u32>,
 }
 
 /// Polygons of one tile that have the same marks, and join each other.
@@ -65,14 +65,14 @@ pub struct Link {
 }
 
 /// An edge that is on the tile's own side.
-pub struct Shore {
+pub struct Border {
     pub edge: Edge,
     pub poly: u32,
 }
 
 /// How the player gets from one point to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
+pub enum Traversal {
     Walk,
     Jump,
     /// They jump straight up, and go ahead only from `VAULT_HEIGHT` on, so as to clear a hazard at their feet.
@@ -85,7 +85,7 @@ pub enum Motion {
     Wrap(Side),
 }
 
-impl Motion {
+impl Traversal {
     pub const VAULT_HEIGHT: f64 = 0.95;
 
     pub fn is_jump(self) -> bool {
@@ -97,7 +97,7 @@ impl Motion {
 #[derive(Clone)]
 pub struct Hop {
     pub poly: u32,
-    pub motion: Motion,
+    pub traversal: Traversal,
     pub from: DVec3,
     pub to: DVec3,
     pub landing: Landing,
@@ -128,13 +128,17 @@ pub struct Tile {
     pub polys: Vec<Poly>,
     pub islands: Vec<Island>,
     pub links: Vec<Link>,
-    pub shores: Vec<Shore>,
+    pub borders: Vec<Border>,
 }
 
 impl Tile {
     /// The first and last cell of a polygon, in the zone's grid.
     pub fn cells_of(&self, poly: &Poly) -> [IVec2; 2] {
         poly.cells.map(|cell| self.key * TILE + cell.as_ivec2())
+    }
+
+    pub fn area(&self) -> Footprint {
+        self.grid.area(self.grid.cells_of(self.key))
     }
 
     pub fn area_of(&self, poly: &Poly) -> Footprint {

@@ -14,8 +14,8 @@ use super::obstacles::{Obstacles, Solids};
 use super::walker::Walker;
 use super::waters::Waters;
 use crate::stature::{
-    BODY_HEIGHT, BODY_RADIUS, CLIMBABLE, GRAVITY, MAX_FLOOR_DEPTH, STEP_HEIGHT, STEP_HEIGHT_IN_THE_AIR, SWIMMING_DEPTH,
-    SWIMMING_PACE,
+    BODY_HEIGHT, BODY_RADIUS, CLIMBABLE, MAX_FLOOR_DEPTH, STEP_HEIGHT, STEP_HEIGHT_IN_THE_AIR, SWIMMING_DEPTH,
+    SWIMMING_PACE, free_fall,
 };
 
 /// The cosine of the gentlest slope that is slid down.
@@ -133,8 +133,8 @@ impl Body {
         let by = (velocity + sliding.unwrap_or_default() * SLIDING_SPEED) * seconds;
         let mut rise = 0.0;
         if let Some(speed) = &mut self.vertical_speed {
-            rise = (*speed - GRAVITY * seconds / 2.0) * seconds;
-            *speed = (*speed - GRAVITY * seconds).max(-MAX_FALLING_SPEED);
+            rise = free_fall(speed, seconds);
+            *speed = speed.max(-MAX_FALLING_SPEED);
         }
 
         let strides = (by.length().max(rise.abs()) / STRIDE).ceil().clamp(1.0, 1e4);
@@ -246,11 +246,9 @@ impl Body {
         let mut walker = self.walker.clone();
         let teleported_by = walker.walk(level, by, &is_blocked);
         let rise = walker.position().y - teleported_by.y - self.height;
-        let wall = match walker.ground_normal() {
-            _ if is_off_the_land || walker.is_over_hole() => None,
-            Some(normal) if normal.y < CLIMBABLE && rise > 0.0 => Some(normal.xz().normalize_or_zero()),
-            _ => None,
-        };
+        let is_climbing = rise > 0.0 && !is_off_the_land && !walker.is_over_hole();
+        let too_steep = walker.ground_normal().filter(|normal| is_climbing && normal.y < CLIMBABLE);
+        let wall = too_steep.map(|normal| normal.xz().normalize_or_zero());
         TrialMove { walker, teleported_by, rise, wall }
     }
 

@@ -88,8 +88,8 @@ impl Obstacles {
     }
 }
 
-/// Where the feet feel for a floor: at their middle, and then all round. The spots keep off the axes, where the edges of
-/// triangles tend to lie.
+/// Where the feet feel for a floor: at their middle, and then all round. The spots keep off the axes, where the edges
+/// of triangles tend to lie.
 pub fn spots_of_feet() -> [DVec2; 5] {
     let aside = DVec2::new(0.8, 0.6) * FEET_WIDTH / 2.0;
     [aside * 0.01, aside, aside.perp(), -aside, -aside.perp()]

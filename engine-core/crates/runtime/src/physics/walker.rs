@@ -29,7 +29,8 @@ impl Walker {
         Self::on(zone.clone(), level.ground(zone, LoadMode::Wait)?, at)
     }
 
-    /// Many places to stand in a zone where the ground is neither blocked nor cut away, from the nearest to `wanted` outwards.
+    /// Many places to stand in a zone where the ground is neither blocked nor cut away, from the nearest to `wanted`
+    /// outwards.
     pub fn near(zone: &Arc<Zone>, ground: Ground, wanted: DVec2) -> impl Iterator<Item = Self> {
         const SAMPLES: u32 = 64;
         const GOLDEN_ANGLE: f64 = 2.4;

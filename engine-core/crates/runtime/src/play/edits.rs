@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::EditError;
 use glam::{DVec3, Vec3Swizzles};
 
 use super::Play;
@@ -87,7 +88,7 @@ fn is_same_state(one: &Level, other: &Level) -> bool {
 
 /// A level without the layers that are only for the editor. If damaged text keeps them in, the game is told, and the
 /// cause is given too.
-pub(super) fn as_played(level: &Level, world: &mut World) -> (Level, Option<String>) {
+pub(super) fn as_played(level: &Level, world: &mut World) -> (Level, Option<EditError>) {
     match level.without_editor_only_layers() {
         Ok(played) => (played, None),
         Err(error) => {
@@ -98,7 +99,7 @@ pub(super) fn as_played(level: &Level, world: &mut World) -> (Level, Option<Stri
                 Authority::Alone | Authority::Guest => "the layers that are only for the editor are shown too",
             };
             world.send(Event::Warning(format!("{outcome}: {error}")));
-            (level.clone(), Some(error.to_string()))
+            (level.clone(), Some(error))
         }
     }
 }

@@ -6,11 +6,11 @@ use easy_ext::ext;
 use engine_base::space::facing;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::{ObjectId, ZoneId};
+use engine_map::{EditError, ObjectId, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Play;
-use super::step::Steering;
+use super::step::Control;
 use crate::player::{Deaths, Player};
 use crate::player_id::PlayerId;
 use crate::replication::{
@@ -71,8 +71,8 @@ pub impl Play {
     }
 
     /// The level, or why the layers that are only for the editor could not be taken out of it.
-    fn level_for_guests(&self) -> Result<&Level, &str> {
-        self.kept_layers.as_deref().map_or(Ok(&self.level), Err)
+    fn level_for_guests(&self) -> Result<&Level, &EditError> {
+        self.kept_layers.as_ref().map_or(Ok(&self.level), Err)
     }
 
     /// The names of the behaviours that the game has registered, which a guest needs in order to make the same actors.
@@ -155,7 +155,7 @@ pub impl Play {
     }
 
     /// For each guest, what has changed since this was last called, and where everybody is.
-    fn news_for_guests(&mut self) -> Vec<(PlayerId, Vec<Update>, Snapshot)> {
+    fn updates_for_guests(&mut self) -> Vec<(PlayerId, Vec<Update>, Snapshot)> {
         let facts = self.facts();
         let Self { hosting: Some(hosting), world, players, .. } = self else { return Vec::new() };
         let changes = facts.changes_since(&hosting.facts);
@@ -170,7 +170,7 @@ pub impl Play {
         let everybody: Vec<_> =
             players.present().map(|own| OtherPlayer::of(own, platform_of(own.id).map(|(object, _)| object))).collect();
 
-        let mut news = Vec::new();
+        let mut for_guests = Vec::new();
         for (&id, seat) in &mut hosting.seats {
             let (Some(player), Some(presence)) = (players.get(id), world.presence_mut(id)) else { continue };
             let own = OwnPlayer {
@@ -183,9 +183,10 @@ pub impl Play {
             };
             let events = std::mem::take(&mut presence.events);
             let location = presence.location;
-            let mut updates = match std::mem::replace(&mut seat.is_briefed, true) {
-                true => changes.clone(),
-                false => [vec![Update::Reset], hosting.facts.changes_since(&Facts::default())].concat(),
+            let mut updates = if std::mem::replace(&mut seat.is_briefed, true) {
+                changes.clone()
+            } else {
+                [vec![Update::Reset], hosting.facts.changes_since(&Facts::default())].concat()
             };
             updates.extend(events.into_iter().filter_map(|event| Notice::of(event, world)).map(Update::Notice));
             if is_actors_turn {
@@ -193,9 +194,9 @@ pub impl Play {
                 updates.extend(hosting.actors.updates_for(&mut seat.known_actors, player.feet(), is_in_view));
             }
             let others = everybody.iter().filter(|other| other.id != id.number()).cloned().collect();
-            news.push((id, updates, Snapshot { time: world.time(), own, others }));
+            for_guests.push((id, updates, Snapshot { time: world.time(), own, others }));
         }
-        news
+        for_guests
     }
 }
 
@@ -209,7 +210,7 @@ impl Play {
             player.gait = self.players.own.gait;
         }
         for (id, commands) in due {
-            self.move_player(id, Steering::Commands { commands: &commands, may_fly });
+            self.move_player(id, Control::Commands { commands: &commands, may_fly });
         }
         self.world.view_as(self.players.own.id);
         for player in self.players.guests.values() {

@@ -1,40 +1,40 @@
 //! A play-test: a disposable world made from a snapshot of a level, with a player in it.
 //!
-//! A game that is shared has more `players`. It is then either `hosting`, or a `replica` of the host's.
+//! Each `step` moves the players and updates the world, and `edits` takes in later states of the map. A game that is
+//! shared has more `players`. It is then either `hosting`, or a `replica` of the host's.
 
 mod edits;
+mod ext;
 mod hosting;
 mod players;
 mod replica;
 mod step;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use easy_ext::ext;
-use engine_base::space::Bounds;
 use engine_level::Level;
-use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
-use engine_level::scene::{Camera, Placed, Scene};
-use engine_map::{ObjectId, Zone};
+use engine_level::scene::Scene;
+use engine_map::{EditError, ObjectId, Zone};
 use glam::DVec3;
 
 use crate::behaviours::Behaviours;
 use crate::day::Day;
 use crate::navigation::NavMesh;
-use crate::physics::{Body, Solids};
-use crate::player::{Gait, Input, Player, spot_ahead};
+use crate::physics::Body;
+use crate::player::{Gait, Input, Player};
 use crate::player_id::PlayerId;
 use crate::start::{Start, StartError};
 use crate::streaming::{Remains, Streaming};
 use crate::wiring::{Circuit, Logic};
-use crate::world::{Authority, Event, LogEntry, World, WorldExt};
+use crate::world::{Authority, Event, World};
 use edits::as_played;
 use hosting::Hosting;
 use players::Players;
 use replica::Replica;
 
+pub use ext::PlayExt;
 pub use hosting::PlayHostExt;
 pub use players::Participant;
 pub use replica::PlayGuestExt;
@@ -66,7 +66,7 @@ pub struct Play {
     /// Whether the latest state of the map had nowhere to stand, and so was not taken in.
     is_behind: bool,
     /// Why `level` still has the layers that are only for the editor, if it does.
-    kept_layers: Option<String>,
+    kept_layers: Option<EditError>,
 }
 
 impl Play {
@@ -282,123 +282,30 @@ impl Play {
         Ok(play)
     }
 
-    /// Whether a goal has ended play. Those who share a game go on, since they may still have things to show each other.
+    /// Whether a goal has ended play. Those who share a game go on, since they may still have things to show each
+    /// other.
     fn is_over(&self) -> bool {
         self.finished_at().is_some() && !self.is_shared()
     }
 
-    fn follow_host_s_clock(&mut self) {
-        if let Some(replica) = &mut self.replica {
-            replica.clock.compare(&mut self.world.time);
-        }
-    }
-}
-
-/// What the window and the editor can do with a [`Play`], beyond what a game can.
-#[ext(PlayExt)]
-pub impl Play {
-    /// [`Play::start_with`] for a level whose scene is already built.
-    fn start_from(level: Level, prepared: Scene, start: Start, behaviours: Behaviours) -> Result<Play, StartError> {
-        Self::begin(World::default(), level, prepared, start, behaviours)
-    }
-
-    /// [`Play::update`], which calls `after_step` after each step.
-    fn update_with(&mut self, input: &Input, seconds: f64, mut after_step: impl FnMut(&mut Self)) {
-        self.players.own.look(input.look);
-        self.is_jump_pending |= input.jump;
-        self.is_use_pending |= input.interact;
+    /// Lets some time pass, in as many steps as are due. `next_input` is asked before each.
+    fn run_steps(
+        &mut self,
+        seconds: f64,
+        mut next_input: impl FnMut(&mut Self) -> Input,
+        mut after_step: impl FnMut(&mut Self),
+    ) {
         if seconds.is_finite() {
             self.seconds_since_step += seconds.max(0.0);
         }
         while self.seconds_since_step >= Self::STEP - 1e-9 {
             self.seconds_since_step -= Self::STEP;
-            let jump = std::mem::take(&mut self.is_jump_pending) || input.jump;
-            let interact = std::mem::take(&mut self.is_use_pending);
-            self.step(&Input { jump, interact, ..*input });
-            after_step(self);
-        }
-        self.follow_host_s_clock();
-    }
-
-    /// [`PlayExt::update_with`], where `pilot` gives the input for each step.
-    fn update_piloted(
-        &mut self,
-        seconds: f64,
-        mut pilot: impl FnMut(&Self) -> Input,
-        mut after_step: impl FnMut(&mut Self),
-    ) {
-        self.seconds_since_step += seconds;
-        while self.seconds_since_step >= Self::STEP - 1e-9 {
-            self.seconds_since_step -= Self::STEP;
-            let input = pilot(self);
-            self.players.own.look(input.look);
+            let input = next_input(self);
             self.step(&input);
             after_step(self);
         }
-        self.follow_host_s_clock();
-    }
-
-    /// Carries on in a later state of the same map. Only the actors of what has changed start afresh.
-    fn follow(&mut self, level: &Level) {
-        self.take_in(level);
-    }
-
-    /// Every player, in the order of their ids.
-    fn participants(&self) -> Vec<Participant> {
-        self.list_participants()
-    }
-
-    /// Where the middle of the picture meets the ground or something solid.
-    fn spot_ahead(&self) -> Option<DVec3> {
-        let (camera, ..) = self.picture();
-        spot_ahead(&self.world, camera.eye, camera.forward())
-    }
-
-    /// The furthest that the host has had to move a guest's own player from where that was predicted.
-    fn largest_correction(&self) -> f64 {
-        self.replica.as_ref().map_or(0.0, |replica| replica.largest_correction)
-    }
-
-    /// The zones that have an actor, in file order.
-    fn loaded_zones(&self) -> impl Iterator<Item = &Zone> {
-        self.streaming.zones.values().map(|zone| &*zone.scene.zone)
-    }
-
-    /// The loaded zones whose objects are actors too, since the player is near.
-    fn living_zones(&self) -> impl Iterator<Item = &Zone> {
-        self.streaming.zones.values().filter(|zone| zone.is_alive()).map(|zone| &*zone.scene.zone)
-    }
-
-    /// The point of view, the game time and the things to draw, as they are between the last two steps.
-    fn picture(&self) -> (Camera, f64, Vec<Placed>) {
-        let blend = (self.seconds_since_step / Self::STEP).clamp(0.0, 1.0);
-        let camera = match self.world.camera(blend) {
-            Some((actor, camera)) if actor != self.players.own.avatar.actor => camera,
-            // The player's own camera turns with the mouse between steps, which its component does not.
-            _ => self.players.own.camera(blend),
-        };
-        let time = self.world.time() + (blend - 1.0) * Self::STEP;
-        (camera, time, self.world.placed(blend).collect())
-    }
-
-    /// The sun, sky and fog at the game time that [`PlayExt::picture`] gave.
-    fn lighting(&self, time: f64) -> Lighting {
-        self.day.lighting(&self.level, time)
-    }
-
-    /// The latest events and actions of the level's logic, oldest first.
-    fn log(&self) -> &VecDeque<LogEntry> {
-        &self.world.log.entries
-    }
-
-    /// What a message calls an object of the level.
-    fn title_of(&self, object: ObjectId) -> String {
-        self.circuit.title(object)
-    }
-
-    /// The triangles that would stop the player, within some distance.
-    fn colliders(&self, distance: f64) -> Vec<[DVec3; 3]> {
-        let area = Bounds { min: self.position() - distance, max: self.position() + distance };
-        self.world.within(area).triangles().collect()
+        if let Some(replica) = &mut self.replica {
+            replica.clock.compare(&mut self.world.time);
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! A game as a guest has it: it moves its own player, and is told everything else.
 
 use std::collections::BTreeMap;
-use std::f64::consts::{PI, TAU};
 
 use easy_ext::ext;
 use engine_level::Level;
@@ -12,13 +11,14 @@ use glam::DVec3;
 
 use super::Play;
 use super::hosting::ACTOR_INTERVAL;
-use super::step::Steering;
+use super::step::Control;
 use crate::behaviours::Behaviours;
+use crate::locations::location_of;
 use crate::player::{Avatar, Input, Stance};
 use crate::player_id::PlayerId;
-use crate::replication::{Blend, Clock, Command, Commands, OwnPlayer, Prediction, Snapshot, StandIns, Track, Update};
+use crate::pose::shortest_turn;
+use crate::replication::{Blend, Clock, Command, Commands, OwnPlayer, Prediction, Proxies, Snapshot, Track, Update};
 use crate::start::{Start, StartError};
-use crate::streaming::location_of;
 use crate::world::{Authority, Event, MOST_SHARED_VALUES, World};
 
 /// These bound what a host can make its guest hold.
@@ -45,7 +45,7 @@ pub struct Replica {
     pub(super) clock: Clock,
     pub(super) largest_correction: f64,
     prediction: Prediction,
-    stand_ins: StandIns,
+    proxies: Proxies,
     /// The own player in the latest snapshot, until the next step has checked them against it.
     unchecked: Option<OwnPlayer>,
     /// How many times the host has put the own player somewhere at once, or `None` until it has said.
@@ -79,10 +79,11 @@ impl Blend for Sample {
         if !self.leads_to(later) {
             return self.clone();
         }
-        let (from, to) = (self.stance, later.stance);
+        let from = self.stance;
+        let to = later.stance;
         let stance = Stance {
             feet: from.feet.lerp(to.feet, share),
-            yaw: from.yaw + ((to.yaw - from.yaw + PI).rem_euclid(TAU) - PI) * share,
+            yaw: from.yaw + shortest_turn(from.yaw, to.yaw) * share,
             heading: from.heading.slerp(to.heading, share),
             ..to
         };
@@ -93,7 +94,8 @@ impl Blend for Sample {
 /// What a guest does with its [`Play`].
 #[ext(PlayGuestExt)]
 pub impl Play {
-    /// Starts a guest's game in its copy of the host's level. `host_behaviours` names what the host's game has registered.
+    /// Starts a guest's game in its copy of the host's level. `host_behaviours` names what the host's game has
+    /// registered.
     fn start_as_guest(
         level: Level,
         start: Start,
@@ -169,10 +171,10 @@ pub impl Play {
             }
             Update::Player(id, name) => self.set_player(PlayerId(id), name),
             Update::Notice(notice) => world.send(notice.into_event(world)),
-            Update::ActorsAt(time) => replica.stand_ins.time = time,
-            Update::Looks(key, looks) => replica.stand_ins.set_looks(key, looks),
-            Update::Moved(key, placing) => replica.stand_ins.set_place(key, placing),
-            Update::Gone(key) => replica.stand_ins.remove(key, world),
+            Update::ActorsAt(time) => replica.proxies.time = time,
+            Update::Appearance(key, appearance) => replica.proxies.set_appearance(key, appearance),
+            Update::Moved(key, pose) => replica.proxies.set_place(key, pose),
+            Update::Gone(key) => replica.proxies.remove(key, world),
         }
     }
 
@@ -194,10 +196,11 @@ impl Play {
         replica.clock.slew(&mut self.world.time, Self::STEP);
         let may_fly = replica.allows_flying;
         let own = &mut self.players.own;
-        let (id, view) = (own.id, (own.yaw, own.pitch));
+        let id = own.id;
+        let view = (own.yaw, own.pitch);
         let command = Command::of(own, input);
         let command = if replica.stranded_at.is_some() { command.idle() } else { command };
-        self.move_player(id, Steering::Commands { commands: &[command], may_fly });
+        self.move_player(id, Control::Commands { commands: &[command], may_fly });
         // The view keeps the precision that the command lacks.
         (self.players.own.yaw, self.players.own.pitch) = view;
         self.show_others();
@@ -217,7 +220,9 @@ impl Play {
             return;
         }
         let player = &mut players.own;
-        let (before, flight, teleported_by) = (player.feet(), player.flight, player.body.teleported_by);
+        let before = player.feet();
+        let was_flying = player.flight.is_some();
+        let teleported_by = player.body.teleported_by;
         if !replica.prediction.rewind(&host, player, world, level) {
             replica.stranded_at = stranded_at.filter(|then| (world.time() - then).abs() < STRANDED_MESSAGE_SECONDS);
             if replica.stranded_at.is_none() {
@@ -236,7 +241,7 @@ impl Play {
         replica.prediction.replay(&host, player, world, level, Self::STEP);
         if !has_arrived {
             // A flight may have begun or ended since the last step.
-            player.set_flying(flight.is_some());
+            player.set_flying(was_flying);
         }
         let correction = player.feet() - before;
         player.body.teleported_by = teleported_by;
@@ -276,7 +281,7 @@ impl Play {
             }
             other.shown = Some(sample);
         }
-        replica.stand_ins.show(&mut self.world, &self.level, &mut self.remains, then - ACTOR_INTERVAL);
+        replica.proxies.show(&mut self.world, &self.level, &mut self.remains, then - ACTOR_INTERVAL);
         self.replica = Some(replica);
     }
 
@@ -305,7 +310,7 @@ impl Play {
     fn forget_what_was_told(&mut self) {
         let Some(replica) = &mut self.replica else { return };
         let world = &mut self.world;
-        replica.stand_ins.clear(world);
+        replica.proxies.clear(world);
         replica.prediction.clear();
         replica.arrivals = None;
         for id in std::mem::take(&mut replica.others).into_keys() {

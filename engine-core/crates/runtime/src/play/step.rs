@@ -10,8 +10,8 @@ use crate::player::{Input, Player, offered};
 use crate::player_id::PlayerId;
 use crate::replication::Command;
 use crate::start::SpawnPoint;
-use crate::streaming::{SpawnContext, Streaming, Whereabouts, ZoneActors};
-use crate::wiring::Arrival;
+use crate::streaming::{PlayerPlace, SpawnContext, Streaming, ZoneActors};
+use crate::wiring::Destination;
 use crate::world::Event;
 
 /// How many patrols are told their way in one step.
@@ -19,7 +19,7 @@ const WAYS_A_STEP: usize = 2;
 
 /// What moves a player in a step.
 #[derive(Clone, Copy)]
-pub(super) enum Steering<'a> {
+pub(super) enum Control<'a> {
     Input(&'a Input),
     /// A guest's commands, of which a step may have none or several. The player flies only if that is allowed.
     Commands {
@@ -36,7 +36,7 @@ impl Play {
         let zones_before: Vec<_> = self.players.present().map(|own| (own.id, own.body.walker.zone().id())).collect();
         if self.players.has_own {
             let input = if self.is_over() { Input::default() } else { *input };
-            self.move_player(self.players.own.id, Steering::Input(&input));
+            self.move_player(self.players.own.id, Control::Input(&input));
         }
         self.move_guests();
         self.update_world();
@@ -51,7 +51,7 @@ impl Play {
     }
 
     /// Moves a player, and has them use what they were offered.
-    pub(super) fn move_player(&mut self, id: PlayerId, steering: Steering<'_>) {
+    pub(super) fn move_player(&mut self, id: PlayerId, control: Control<'_>) {
         self.world.view_as(id);
         let Self { players, world, level, .. } = self;
         let Some(player) = players.get_mut(id) else { return };
@@ -63,9 +63,9 @@ impl Play {
             player.step(world, level, input, Self::STEP);
             interacts |= input.interact;
         };
-        match steering {
-            Steering::Input(input) => step(player, input),
-            Steering::Commands { commands, may_fly } => {
+        match control {
+            Control::Input(input) => step(player, input),
+            Control::Commands { commands, may_fly } => {
                 for command in commands {
                     let input = command.steer(player, may_fly);
                     step(player, &input);
@@ -126,14 +126,14 @@ impl Play {
         self.day.follow(level, players.own.body.walker.zone().id(), world.time());
         let mut places = Vec::new();
         for player in players.present() {
-            let Some(place) = Whereabouts::of(&level.map, &player.body.walker) else { continue };
+            let Some(place) = PlayerPlace::of(&level.map, &player.body.walker) else { continue };
             places.push(place);
             if let Some(presence) = world.presence_mut(player.id) {
                 presence.location = place.location;
             }
         }
         if places.is_empty() {
-            places.extend(Whereabouts::of(&level.map, &players.own.body.walker));
+            places.extend(PlayerPlace::of(&level.map, &players.own.body.walker));
         }
         let Some(first) = places.first() else { return };
         world.views.current = first.location;
@@ -163,7 +163,7 @@ impl Play {
         let is_over = self.is_over();
         let (Some(player), Some(presence)) = (self.players.get_mut(id), self.world.presence_mut(id)) else { return };
         let fate = &mut presence.fate;
-        let mut destination = fate.destination.take().map(|arrival| SpawnPoint::of(&self.level, arrival));
+        let mut destination = fate.destination.take().map(|to| SpawnPoint::of(&self.level, to));
         // One who flies is looking at the level, and one who has finished is safe.
         let is_mortal = player.flight.is_none() && !is_over;
         if let Some(killer) = fate.killer.take().filter(|_| is_mortal) {
@@ -172,7 +172,7 @@ impl Play {
             let checkpoint = fate.checkpoint.filter(|object| self.level.map.object(*object).is_some());
             self.world.send_to(id, Event::Died);
             destination = Some(match checkpoint {
-                Some(object) => SpawnPoint::of(&self.level, Arrival::AtObject(object)),
+                Some(object) => SpawnPoint::of(&self.level, Destination::AtObject(object)),
                 None => self.start.resolve(&self.level),
             });
         }

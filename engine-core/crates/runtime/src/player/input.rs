@@ -3,6 +3,8 @@
 use easy_ext::ext;
 use glam::DVec2;
 
+use crate::stature::JUMP_HEIGHT;
+
 /// What the person playing asks for during one update. To make one, set the fields of `Input::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -45,6 +47,6 @@ pub struct Gait {
 
 impl Default for Gait {
     fn default() -> Self {
-        Self { walking_speed: Input::WALKING_SPEED, running_speed: Input::RUNNING_SPEED, jump_height: 1.2 }
+        Self { walking_speed: Input::WALKING_SPEED, running_speed: Input::RUNNING_SPEED, jump_height: JUMP_HEIGHT }
     }
 }

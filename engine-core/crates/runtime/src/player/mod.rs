@@ -21,7 +21,7 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use crate::physics::{Body, Walker};
 use crate::player_id::PlayerId;
 use crate::pose::Pose;
-use crate::stature::GRAVITY;
+use crate::stature::takeoff_speed;
 use crate::world::World;
 use camera::{BOOM_DIRECTION, PlayerCamera, room_for_boom};
 
@@ -39,6 +39,12 @@ const FLYING_BOOST: f64 = 4.0;
 
 /// How fast the drawn place of a corrected player catches up, as a share of the rest each second.
 const SMOOTHING_RATE: f64 = 10.0;
+
+/// How fast the eyes catch up after a stair, as a share of the rest each second.
+const EYE_RATE: f64 = 14.0;
+
+/// How fast the figure turns, in radians a second.
+const TURNING_SPEED: f64 = 14.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Deaths {
@@ -167,7 +173,7 @@ impl Player {
             *feet +=
                 (facing(self.yaw, self.pitch) * local_velocity + DVec3::Y * climb * speed) * FLYING_BOOST * seconds;
         } else {
-            let jump_speed = if input.jump { self.jump_speed() } else { None };
+            let jump_speed = (input.jump && self.gait.jump_height > 0.0).then(|| takeoff_speed(self.gait.jump_height));
             self.body.advance(level, world, velocity.xz(), jump_speed, seconds);
         }
         velocity
@@ -184,10 +190,11 @@ impl Player {
         if took_a_stair {
             self.eye_lag += moved.y.clamp(-0.5, 0.5);
         }
-        self.eye_lag *= (-14.0 * seconds).exp();
+        self.eye_lag *= (-EYE_RATE * seconds).exp();
         self.smoothing *= (-SMOOTHING_RATE * seconds).exp();
         if velocity != DVec3::ZERO {
-            self.heading = self.heading.rotate_towards(facing(velocity.x.atan2(velocity.z), 0.0), 14.0 * seconds);
+            self.heading =
+                self.heading.rotate_towards(facing(velocity.x.atan2(velocity.z), 0.0), TURNING_SPEED * seconds);
         }
         self.motion = if self.flight.is_some() {
             Motion::Flying
@@ -200,11 +207,6 @@ impl Player {
         } else {
             Motion::Walking
         };
-    }
-
-    /// How fast they must leave the ground to reach the height of a jump, or `None` if they cannot jump.
-    fn jump_speed(&self) -> Option<f64> {
-        if self.gait.jump_height > 0.0 { Some((2.0 * GRAVITY * self.gait.jump_height).sqrt()) } else { None }
     }
 
     /// Brings the actor and the camera up to date.

@@ -7,7 +7,7 @@ use engine_level::prelude::*;
 use engine_map::{Name, ObjectId};
 
 use super::finding::{Finding, FindingKind};
-use super::hope::Hope;
+use super::relaxed::RelaxedSearch;
 use super::search::Search;
 use super::setting::Setting;
 use crate::navigation::NavMesh;
@@ -15,6 +15,9 @@ use crate::wiring::{Connection, Contact, Mark, Part, Role, signals};
 
 /// How many relays and counters a cause is traced back through.
 const LONGEST_TRACE: usize = 8;
+
+const NO_WAY: &str =
+    "no way leads there, even with every door open. It is walled in, too high, or beyond ground that cannot be crossed";
 
 /// The first thing that stops a player who makes for some region.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,17 +55,18 @@ pub fn of_unreached(setting: &Setting, search: &Search, mesh: &NavMesh) -> Vec<F
     if missed.is_empty() {
         return Vec::new();
     }
-    let [sober, trusting] = [false, true].map(|trusts| Hope::of(setting, mesh, trusts));
+    let [sure, possible] = [false, true].map(|trusts| RelaxedSearch::of(setting, mesh, trusts));
     let explainer = Explainer { setting, search, barriers: barriers(setting, search, mesh) };
     let finding = |object: ObjectId| {
         let is_goal = setting.goals.contains(&object);
-        let (title, cause) = (setting.title(object), explainer.cause(object));
+        let title = setting.title(object);
+        let cause = explainer.cause(object);
         let doubt = if setting.flood.is_cut_short {
             Some("the land is too large to search whole")
-        } else if trusting.has(object) && !sober.has(object) {
+        } else if possible.has(object) && !sure.has(object) {
             Some("that turns on a game's own behaviour, or on where a patrol is")
         } else {
-            (trusting.has(object) && !search.is_exhaustive).then_some("there are too many situations to try them all")
+            (possible.has(object) && !search.is_exhaustive).then_some("there are too many situations to try them all")
         };
         match doubt {
             Some(doubt) => {
@@ -96,8 +100,7 @@ fn barriers(setting: &Setting, search: &Search, mesh: &NavMesh) -> BTreeMap<Obje
     while let Some(Reverse((cost, index))) = open.pop() {
         let Some((_, first)) = best[index].filter(|(known, _)| *known == cost) else { continue };
         let region = &regions[index];
-        let marks = || region.marks.iter().chain(region.contents.iter().map(|content| &content.mark));
-        for mark in marks().filter(|mark| !mark.is_obstacle()) {
+        for mark in region.all_marks().filter(|mark| !mark.is_obstacle()) {
             barriers.entry(mark.object).or_insert(first);
         }
         let mut onward = Vec::new();
@@ -115,13 +118,8 @@ fn barriers(setting: &Setting, search: &Search, mesh: &NavMesh) -> BTreeMap<Obje
             }
             onward.push((edge.to, met().filter(|mark| mark.is_obstacle()).count(), barrier));
         }
-        for mark in marks() {
-            let spots = match mark.contact {
-                Contact::On(end) => setting.flood.decks.get(&(mark.object, !end)),
-                _ => setting.flood.arrivals.get(&mark.object),
-            };
-            let beyond = spots.into_iter().flatten().filter_map(|spot| setting.region_of(mesh, spot.poly));
-            onward.extend(beyond.map(|to| (to, 1, Barrier::Carrier(mark.object))));
+        for mark in region.all_marks() {
+            onward.extend(setting.regions_beyond(mesh, mark).map(|to| (to, 1, Barrier::Carrier(mark.object))));
         }
         for (to, more, barrier) in onward {
             let cost = cost + more + usize::from(first.is_none());
@@ -139,12 +137,20 @@ impl Explainer<'_> {
         let Some(part) = self.setting.circuit.part(object) else { return String::new() };
         match self.barriers.get(&object) {
             Some(Some(barrier)) => self.behind(&part, *barrier),
-            Some(None) if self.search.record.reached.contains(&object) => format!("it {}", self.why_not(&part, &["finish"])),
-            Some(None) if part.initial.is_hidden => format!("it is hidden, and {}", self.untold(object, &[signals::SHOW, signals::SPAWN])),
-            Some(None) if part.initial.is_disabled => format!("it is disabled, and {}", self.untold(object, &[signals::ENABLE])),
+            Some(None) if self.search.record.reached.contains(&object) => {
+                format!("it {}", self.why_not(&part, &["finish"]))
+            }
+            Some(None) if part.initial.is_hidden => {
+                format!("it is hidden, and {}", self.untold(object, &[signals::SHOW, signals::SPAWN]))
+            }
+            Some(None) if part.initial.is_disabled => {
+                format!("it is disabled, and {}", self.untold(object, &[signals::ENABLE]))
+            }
             Some(None) => "it is always hidden or disabled by the time that the player is there".to_owned(),
-            None if part.sensor.is_none() && part.prompt.is_none() => format!("it has no shape, and {}", self.untold(object, &["finish"])),
-            None => "no way leads there, even with every door open. It is walled in, too high, or beyond ground that cannot be crossed".to_owned(),
+            None if part.sensor.is_none() && part.prompt.is_none() => {
+                format!("it has no shape, and {}", self.untold(object, &["finish"]))
+            }
+            None => NO_WAY.to_owned(),
         }
     }
 

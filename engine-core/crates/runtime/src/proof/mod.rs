@@ -1,22 +1,25 @@
 //! The proof that a level can be finished.
 //!
 //! It floods the navmesh from the start, and draws that together into `regions`, within each of which the player can
-//! roam with nothing happening. A **situation** is a region and a state of the level's own logic. The `search` tries each
-//! move from each situation, so levers that undo each other, keys that are used up and doors that shut again all count.
-//! `relevance` keeps that small, by leaving out the wires that can change nothing that is asked about.
+//! roam with nothing happening. A **situation** is a region and a state of the level's own logic. The `search` tries
+//! each move from each situation on the `simulator`, so levers that undo each other, keys that are used up and doors
+//! that shut again all count. `relevance` keeps that small, by leaving out the wires that can change nothing that is
+//! asked about.
 //!
-//! What the search never came to gets its `causes`, unless `hope` finds that it may turn on something that cannot be known.
-//! `traps` finds the places and moves from which there is no way on. Last, the real player walks the `route`.
+//! What the search never came to gets its `causes`, unless the `relaxed` search finds that it may turn on something
+//! that cannot be known. `traps` finds the places and moves from which there is no way on. Last, the real player walks
+//! the `route`.
 
 mod causes;
 mod finding;
-mod hope;
 mod regions;
+mod relaxed;
 mod relevance;
 mod rides;
 mod route;
 mod search;
 mod setting;
+mod simulator;
 mod situation;
 mod stopwatch;
 mod through;
@@ -36,7 +39,7 @@ use crate::navigation::Navigator;
 use crate::play::{Play, PlayExt};
 use crate::start::Start;
 use search::Search;
-use setting::Setting;
+use setting::{Setting, start_spots};
 
 pub use finding::{Finding, FindingKind};
 pub use way::find_way;
@@ -62,10 +65,11 @@ pub struct Proof {
 pub fn prove(navigator: &mut Navigator, level: &Level, scene: &Scene) -> Result<Proof, Cancelled> {
     let stage = Stage::begin("Proving the level", 4);
     let mesh = navigator.mesh(level, scene);
-    let setting = match Setting::of(mesh, Start::default())? {
-        Ok(setting) => setting,
+    let setting = match start_spots(mesh, Start::default()) {
+        Ok(spots) => Setting::of(mesh, spots)?,
         Err(cause) => {
-            return Ok(Proof { findings: vec![Finding::of_level(FindingKind::NoStart, cause)], ..Proof::default() });
+            let findings = vec![Finding::of_level(FindingKind::NoStart, cause.to_string())];
+            return Ok(Proof { findings, ..Proof::default() });
         }
     };
     stage.advance(1)?;

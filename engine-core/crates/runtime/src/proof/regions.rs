@@ -10,7 +10,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::relevance::Relevance;
-use crate::navigation::{Flood, Label, Motion, NavMesh, PolyId, Spot};
+use crate::navigation::{Flood, NavMesh, PolyId, Spot, Traversal};
 use crate::wiring::{Contact, Mark, Role};
 
 /// Only so many of a region's contents are put in the order of a short round.
@@ -63,8 +63,8 @@ impl Regions {
         }
         for passage in &flood.passages {
             let crossing = &passage.step.crossing;
-            let is_quiet = crossing.motion() != Motion::Fall
-                && !crossing.marks().is_some_and(|own| own.iter().any(|mark| matters(&mark)));
+            let is_quiet =
+                crossing.traversal() != Traversal::Fall && !crossing.marks().iter().any(|mark| matters(&mark));
             if is_quiet && marks[passage.from as usize] == marks[passage.to as usize] {
                 graph.add_edge(NodeIndex::new(passage.from as usize), NodeIndex::new(passage.to as usize), ());
             }
@@ -73,7 +73,9 @@ impl Regions {
         for component in kosaraju_scc(&graph) {
             let mut islands: Vec<_> = component.iter().map(|node| node.index()).collect();
             islands.sort_unstable();
-            islands.iter().for_each(|island| regions.of_island[*island] = regions.all.len());
+            for island in &islands {
+                regions.of_island[*island] = regions.all.len();
+            }
             regions.all.extend(region_of(mesh, flood, &islands, marks[islands[0]].clone()));
         }
         regions.add_edges(mesh, flood);
@@ -81,17 +83,17 @@ impl Regions {
     }
 
     fn add_edges(&mut self, mesh: &NavMesh, flood: &Flood) {
-        let mut known: HashMap<(usize, usize, bool, Label), usize> = HashMap::default();
+        let mut known: HashMap<(usize, usize, bool, &[Mark]), usize> = HashMap::default();
         for passage in &flood.passages {
             let [from, to] = [passage.from, passage.to].map(|island| self.of_island[island as usize]);
             let crossing = &passage.step.crossing;
-            let marks = crossing.marks().cloned().unwrap_or_default();
+            let marks = crossing.marks();
             if from == to && !marks.iter().any(|mark| mark.contact == Contact::Inside) {
                 continue;
             }
-            let is_fall = crossing.motion() == Motion::Fall;
+            let is_fall = crossing.traversal() == Traversal::Fall;
             let edges = &mut self.all[from].edges;
-            let index = *known.entry((from, to, is_fall, marks.clone())).or_insert_with(|| {
+            let index = *known.entry((from, to, is_fall, marks)).or_insert_with(|| {
                 edges.push(Edge { to, marks: marks.to_vec(), is_fall, entries: Vec::new() });
                 edges.len() - 1
             });
@@ -109,14 +111,18 @@ impl Regions {
     }
 }
 
+impl Region {
+    /// Its own marks, and then those of its contents.
+    pub fn all_marks(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().chain(self.contents.iter().map(|content| &content.mark))
+    }
+}
+
 impl Edge {
     pub fn entry_nearest(&self, point: DVec3) -> Spot {
         let distance = |spot: &&Spot| spot.at.distance_squared(point);
-        *self
-            .entries
-            .iter()
-            .min_by(|left, right| distance(left).total_cmp(&distance(right)))
-            .unwrap_or(&self.entries[0])
+        let nearest = self.entries.iter().min_by(|left, right| distance(left).total_cmp(&distance(right)));
+        *nearest.expect("an edge is made with its first entry")
     }
 }
 
@@ -138,7 +144,9 @@ fn region_of(mesh: &NavMesh, flood: &Flood, islands: &[usize], marks: Vec<Mark>)
                     spot.at.distance(middle) + narrowness + if mark.contact == Contact::Overhead { 1e6 } else { 0.0 };
                 let own = (cost, Content { mark: *mark, spot });
                 let known = best.entry((mark.object, mark.contact == Contact::Usable)).or_insert(own);
-                *known = if cost < known.0 { own } else { *known };
+                if cost < known.0 {
+                    *known = own;
+                }
             }
         }
     }

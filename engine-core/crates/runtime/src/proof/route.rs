@@ -6,10 +6,11 @@ use engine_map::ObjectId;
 
 use super::regions::{Content, Edge};
 use super::setting::Setting;
-use super::situation::{Aside, Move, Record, Referee, Situation};
+use super::simulator::Simulator;
+use super::situation::{Consequence, Move, Record, Situation};
 use super::stopwatch::Stopwatch;
 use super::through::way_through;
-use crate::autopilot::{Deed, Itinerary, Leg};
+use crate::autopilot::{Itinerary, Leg, Task};
 use crate::navigation::{NavMesh, Spot};
 use crate::wiring::{Contact, Role, template_of};
 
@@ -37,38 +38,38 @@ pub fn itinerary(
 ) -> Itinerary {
     let mut record = Record::default();
     let mut stopwatch = Stopwatch::default();
-    let Ok(mut situation) = (Referee { setting, mesh, record: &mut record }).start() else {
+    let Ok(mut situation) = (Simulator { setting, mesh, record: &mut record }).start() else {
         return Itinerary::default();
     };
     let from = (situation.region, situation.spot);
     let by_moves = if sees_sights { itinerary(setting, mesh, moves, false, end).legs } else { Vec::new() };
     let seen = by_moves.iter().filter_map(|leg| leg.object).collect();
     let mut writer = Writer { setting, mesh, from, edges: Vec::new(), legs: Vec::new(), seen };
-    writer.add_asides(std::mem::take(&mut record.asides));
+    writer.add_consequences(std::mem::take(&mut record.consequences));
     for &chosen in moves {
         if sees_sights {
             writer.see_sights(&situation);
         }
         let Some((spot, seconds)) = stopwatch.time(setting, writer.mesh, &situation, chosen) else { break };
         let Ok(next) =
-            Referee { setting, mesh: writer.mesh, record: &mut record }.play(&situation, chosen, spot, seconds)
+            Simulator { setting, mesh: writer.mesh, record: &mut record }.play(&situation, chosen, spot, seconds)
         else {
             break;
         };
         let region = &setting.regions.all[situation.region];
         match chosen {
-            Move::Go(index) => writer.go(&region.edges[index], &situation, record.asides.is_empty()),
+            Move::Go(index) => writer.go(&region.edges[index], &situation, record.consequences.is_empty()),
             Move::Visit(index) => writer.visit(region.contents[index]),
             Move::Ride(..) | Move::Wait | Move::Die(_) => {}
         }
-        writer.add_asides(std::mem::take(&mut record.asides));
+        writer.add_consequences(std::mem::take(&mut record.consequences));
         situation = next;
     }
     if sees_sights {
         writer.see_sights(&situation);
     }
     if end.is_some() || !writer.edges.is_empty() {
-        writer.add(end, Deed::Arrive, None, "arrive".to_owned());
+        writer.add(end, Task::Arrive, None, "arrive".to_owned());
     }
     Itinerary { legs: writer.legs }
 }
@@ -76,10 +77,10 @@ pub fn itinerary(
 /// Has the player wait some seconds more before a leg.
 pub fn delay(itinerary: &mut Itinerary, leg: usize, seconds: f64) {
     let Some(at) = itinerary.legs.get(leg).map(|leg| leg.from) else { return };
-    let is_a_wait = |before: &usize| matches!(itinerary.legs[*before].deed, Deed::Wait(_));
+    let is_a_wait = |before: &usize| matches!(itinerary.legs[*before].task, Task::Wait(_));
     let index = leg.checked_sub(1).filter(is_a_wait).unwrap_or_else(|| {
         let wait =
-            Leg { waypoints: Vec::new(), deed: Deed::Wait(0.0), from: at, at, object: None, text: String::new() };
+            Leg { waypoints: Vec::new(), task: Task::Wait(0.0), from: at, at, object: None, text: String::new() };
         itinerary.legs.insert(leg, wait);
         leg
     });
@@ -87,7 +88,7 @@ pub fn delay(itinerary: &mut Itinerary, leg: usize, seconds: f64) {
 }
 
 fn wait_longer(leg: &mut Leg, more: f64) {
-    if let Deed::Wait(seconds) = &mut leg.deed {
+    if let Task::Wait(seconds) = &mut leg.task {
         *seconds += more;
         leg.text = format!("wait {seconds:.1} s");
     }
@@ -95,7 +96,7 @@ fn wait_longer(leg: &mut Leg, more: f64) {
 
 impl<'a> Writer<'a> {
     /// Ends a leg, at a spot or else where the last edge leads in.
-    fn add(&mut self, end: Option<Spot>, deed: Deed, object: Option<ObjectId>, text: String) {
+    fn add(&mut self, end: Option<Spot>, task: Task, object: Option<ObjectId>, text: String) {
         let edges = std::mem::take(&mut self.edges);
         let start = self.from.1;
         let (waypoints, end) = match end {
@@ -103,7 +104,7 @@ impl<'a> Writer<'a> {
             _ => way_through(self.setting, self.mesh, self.from, &edges, end),
         };
         self.from = (edges.last().map_or(self.from.0, |edge| edge.to), end);
-        self.legs.push(Leg { waypoints, deed, from: start.at, at: end.at, object, text });
+        self.legs.push(Leg { waypoints, task, from: start.at, at: end.at, object, text });
     }
 
     fn go(&mut self, edge: &'a Edge, before: &Situation, is_all: bool) {
@@ -118,9 +119,9 @@ impl<'a> Writer<'a> {
             };
             is_new && self.setting.has_role(*id, is_told)
         };
-        if let Some(object) = entered.find(is_worth_telling).filter(|_| is_all) {
+        if is_all && let Some(object) = entered.find(is_worth_telling) {
             self.seen.insert(object);
-            self.add(None, Deed::Arrive, Some(object), self.words_for_touching(object));
+            self.add(None, Task::Arrive, Some(object), self.words_for_touching(object));
         }
     }
 
@@ -137,20 +138,26 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn visit(&mut self, Content { mark, spot }: Content) {
-        let (deed, text) = match mark.contact {
-            Contact::Usable => (Deed::Use(mark.object), format!("use {}", self.setting.title(mark.object))),
-            Contact::Overhead => (Deed::Leap, format!("jump to {}", self.words_for_touching(mark.object))),
-            _ => (Deed::Arrive, self.words_for_touching(mark.object)),
+    fn visit(&mut self, content: Content) {
+        let Content { mark, spot } = content;
+        let (task, text) = match mark.contact {
+            Contact::Usable => (Task::Use(mark.object), format!("use {}", self.setting.title(mark.object))),
+            Contact::Overhead => (Task::Leap, format!("jump to {}", self.words_for_touching(mark.object))),
+            Contact::Inside | Contact::On(_) | Contact::Barred(_) | Contact::Deadly => {
+                (Task::Arrive, self.words_for_touching(mark.object))
+            }
         };
         self.seen.insert(mark.object);
-        self.add(Some(spot), deed, Some(mark.object), text);
+        self.add(Some(spot), task, Some(mark.object), text);
     }
 
     /// Goes to all in the region that no move goes to. A lever that could change the way is looked at, and left alone.
     fn see_sights(&mut self, situation: &Situation) {
         let Setting { relevance, regions, sought, circuit, .. } = self.setting;
-        for content in regions.all[situation.region].contents.iter().filter(|_| !situation.is_timed()) {
+        if situation.is_timed() {
+            return;
+        }
+        for content in &regions.all[situation.region].contents {
             let object = content.mark.object;
             let is_new = sought.contains(&object) && !self.seen.contains(&object) && self.seen.len() < MOST_SIGHTS;
             if !is_new || !situation.logic.flags(object).is_active() {
@@ -160,7 +167,7 @@ impl<'a> Writer<'a> {
                 self.seen.insert(object);
                 self.add(
                     Some(content.spot),
-                    Deed::Arrive,
+                    Task::Arrive,
                     Some(object),
                     format!("go to {}", self.setting.title(object)),
                 );
@@ -172,33 +179,35 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn add_asides(&mut self, asides: Vec<Aside>) {
-        for aside in asides {
-            let (deed, object, text, arrival) = match aside {
-                Aside::Waited(seconds) => {
-                    if !self.edges.is_empty() || !self.legs.last().is_some_and(|leg| matches!(leg.deed, Deed::Wait(_)))
+    fn add_consequences(&mut self, consequences: Vec<Consequence>) {
+        for consequence in consequences {
+            let (task, object, text, arrival) = match consequence {
+                Consequence::Waited(seconds) => {
+                    if !self.edges.is_empty() || !self.legs.last().is_some_and(|leg| matches!(leg.task, Task::Wait(_)))
                     {
-                        self.add(None, Deed::Wait(0.0), None, String::new());
+                        self.add(None, Task::Wait(0.0), None, String::new());
                     }
-                    self.legs.last_mut().into_iter().for_each(|leg| wait_longer(leg, seconds));
+                    if let Some(leg) = self.legs.last_mut() {
+                        wait_longer(leg, seconds);
+                    }
                     continue;
                 }
-                Aside::Sent(by, to) => {
-                    (Deed::BeSent, Some(by), format!("go through {}", self.setting.title(by)), Some(to))
+                Consequence::Sent(by, to) => {
+                    (Task::BeSent, Some(by), format!("go through {}", self.setting.title(by)), Some(to))
                 }
-                Aside::Carried { mover, end, to } => (
-                    Deed::Ride { mover, end, to: to.at },
+                Consequence::Carried { mover, end, to } => (
+                    Task::Ride { mover, end, to: to.at },
                     Some(mover),
                     format!("ride {}", self.setting.title(mover)),
                     Some(to),
                 ),
-                Aside::Fell(to) => (Deed::Fall(to.at.y), None, "fall as the floor goes".to_owned(), Some(to)),
-                Aside::Died(to) => (Deed::BeSent, None, "die, which the proof does not try".to_owned(), Some(to)),
-                Aside::Finished(goal) => {
-                    (Deed::Finish, Some(goal), format!("finish at {}", self.setting.title(goal)), None)
+                Consequence::Fell(to) => (Task::Fall(to.at.y), None, "fall as the floor goes".to_owned(), Some(to)),
+                Consequence::Died(to) => (Task::BeSent, None, "die, which the proof does not try".to_owned(), Some(to)),
+                Consequence::Finished(goal) => {
+                    (Task::Finish, Some(goal), format!("finish at {}", self.setting.title(goal)), None)
                 }
             };
-            self.add(None, deed, object, text);
+            self.add(None, task, object, text);
             if let Some(to) = arrival
                 && let Some(region) = self.setting.region_of(self.mesh, to.poly)
             {

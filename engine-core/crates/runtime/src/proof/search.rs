@@ -9,7 +9,8 @@ use foldhash::HashMap;
 
 use super::regions::Content;
 use super::setting::Setting;
-use super::situation::{Aside, Move, Record, Referee, Refusal, Situation};
+use super::simulator::{Refusal, Simulator};
+use super::situation::{Consequence, Move, Record, Situation};
 use super::stopwatch::Stopwatch;
 use crate::navigation::{NavMesh, Spot};
 use crate::wiring::{Contact, Mark, Role};
@@ -19,7 +20,7 @@ const MOST_SITUATIONS: usize = 150_000;
 /// From so many on, those in which most has been done come first. That finds a way through, though not the shortest.
 const MOST_IN_ORDER: usize = 30_000;
 /// How much further it is worth walking to spare doing something.
-const COST_OF_A_DEED: f64 = 5.0;
+const COST_OF_A_TASK: f64 = 5.0;
 /// A real jump may just miss what the navmesh's has grazed, so a route relies on that only if it must.
 const COST_OF_A_TOUCH_IN_THE_AIR: f64 = 1000.0;
 /// A route has the player die only if there is no other.
@@ -70,7 +71,7 @@ impl Search {
     pub fn run(setting: &Setting, mesh: &mut NavMesh, is_wanted: impl Fn(usize) -> bool) -> Result<Self, Cancelled> {
         let mut search = Self::default();
         let mut stopwatch = Stopwatch::default();
-        if let Ok(situation) = (Referee { setting, mesh, record: &mut search.record }).start() {
+        if let Ok(situation) = (Simulator { setting, mesh, record: &mut search.record }).start() {
             search.offer(Candidate { situation, cost: 0.0, parent: None });
         }
         while let Some((_, _, Reverse(index))) = search.open.pop() {
@@ -85,7 +86,7 @@ impl Search {
                 break;
             }
             if !situation.is_finished {
-                search.expand(setting, mesh, &mut stopwatch, (node, &situation), cost);
+                search.expand(setting, mesh, &mut stopwatch, node, &situation, cost);
             }
             if search.nodes.len() == MOST_IN_ORDER {
                 search.open = search
@@ -135,7 +136,9 @@ impl Search {
         let contents = || setting.regions.all[region].contents.iter().map(|content| content.mark.object).collect();
         self.unseen.entry(region).or_insert_with(contents).retain(|object| {
             let is_seen = !is_finished && situation.logic.flags(*object).is_active();
-            self.record.reached.extend(is_seen.then_some(*object));
+            if is_seen {
+                self.record.reached.insert(*object);
+            }
             !is_seen
         });
         self.indices.insert((region, situation.key), self.nodes.len());
@@ -149,22 +152,26 @@ impl Search {
         setting: &Setting,
         mesh: &mut NavMesh,
         stopwatch: &mut Stopwatch,
-        (node, from): (usize, &Situation),
+        node: usize,
+        from: &Situation,
         cost: f64,
     ) {
         let mut untried = VecDeque::from(moves(setting, from));
         while let Some(chosen) = untried.pop_front() {
             let Some((spot, seconds)) = stopwatch.time(setting, mesh, from, chosen) else { continue };
-            self.record.asides.clear();
-            let outcome = Referee { setting, mesh, record: &mut self.record }.play(from, chosen, spot, seconds);
+            self.record.consequences.clear();
+            let outcome = Simulator { setting, mesh, record: &mut self.record }.play(from, chosen, spot, seconds);
             match (outcome, chosen) {
                 // Pulling a lever again and again before its delay is over would make situations without end.
                 (Ok(situation), _) if situation.backlog() > from.backlog().max(most_backlog(chosen)) => {}
                 (Ok(situation), _) => {
-                    let waited =
-                        self.record.asides.iter().map(|aside| if let Aside::Waited(own) = aside { *own } else { 0.0 });
+                    let waited = self
+                        .record
+                        .consequences
+                        .iter()
+                        .map(|consequence| if let Consequence::Waited(own) = consequence { *own } else { 0.0 });
                     let mut effort = effort_of(setting, from, chosen);
-                    if self.record.asides.iter().any(|aside| matches!(aside, Aside::Died(_))) {
+                    if self.record.consequences.iter().any(|consequence| matches!(consequence, Consequence::Died(_))) {
                         self.nodes[node].fatal_moves.push(chosen);
                         effort += COST_OF_A_DEATH;
                     }
@@ -196,8 +203,8 @@ impl Search {
         self.nodes.iter().position(|node| node.is_finished).map(|node| self.moves_to(node))
     }
 
-    /// Moves that lead again and again to the nearest region with something in it that has not been come to. It keeps to
-    /// those from which the start can be got back to for as long as there are any.
+    /// Moves that lead again and again to the nearest region with something in it that has not been come to. It keeps
+    /// to those from which the start can be got back to for as long as there are any.
     pub fn tour(&self, setting: &Setting) -> Vec<Move> {
         let mut left: BTreeSet<_> =
             setting.sought.iter().filter(|id| self.record.reached.contains(id)).copied().collect();
@@ -261,7 +268,9 @@ impl Search {
 /// Marks every node of a graph from which links lead to one that is marked already.
 pub fn leading_to(mut is_marked: Vec<bool>, links: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
     let mut predecessors = vec![Vec::new(); is_marked.len()];
-    links.for_each(|(from, to)| predecessors[to].push(from));
+    for (from, to) in links {
+        predecessors[to].push(from);
+    }
     let mut waiting: Vec<_> = (0..is_marked.len()).filter(|node| is_marked[*node]).collect();
     while let Some(node) = waiting.pop() {
         waiting.extend(predecessors[node].iter().filter(|before| !std::mem::replace(&mut is_marked[**before], true)));
@@ -276,7 +285,7 @@ fn most_backlog(chosen: Move) -> usize {
 
 /// What a move costs beyond its length.
 fn effort_of(setting: &Setting, from: &Situation, chosen: Move) -> f64 {
-    let Move::Go(index) = chosen else { return COST_OF_A_DEED };
+    let Move::Go(index) = chosen else { return COST_OF_A_TASK };
     let in_the_air = &setting.regions.all[from.region].edges[index].marks;
     if setting.sensors(in_the_air).next().is_some() { COST_OF_A_TOUCH_IN_THE_AIR } else { 0.0 }
 }
@@ -300,18 +309,24 @@ fn moves(setting: &Setting, from: &Situation) -> Vec<Move> {
                     setting.relevance.counts.get(count).is_some_and(|own| from.logic.count(count) < own.enough);
                 let kind = (count.clone(), *worth);
                 let is_first = is_short && !kinds_taken.contains(&kind);
-                kinds_taken.extend(is_first.then_some(kind));
+                if is_first {
+                    kinds_taken.push(kind);
+                }
                 is_first
             }
             _ => false,
         };
-        moves.extend(is_worth_it.then_some(Move::Visit(index)));
+        if is_worth_it {
+            moves.push(Move::Visit(index));
+        }
     }
     for mark in region.marks.iter().filter(|mark| setting.is_shuttling(&from.logic, mark.object)) {
         if let Contact::On(end) = mark.contact {
             moves.push(Move::Ride(mark.object, !end));
         }
     }
-    moves.extend(from.is_timed().then_some(Move::Wait));
+    if from.is_timed() {
+        moves.push(Move::Wait);
+    }
     moves
 }

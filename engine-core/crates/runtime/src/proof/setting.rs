@@ -4,24 +4,26 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use engine_base::progress::Cancelled;
-use engine_map::{Name, ObjectId};
+use engine_map::ObjectId;
+use glam::DVec3;
 
 use super::regions::Regions;
 use super::relevance::{Relevance, is_sought};
 use super::rides::Rides;
-use crate::behaviours::{OwnNames, TypeBehaviour};
+use crate::behaviours::stock_cast;
 use crate::navigation::{Flood, NavMesh, PolyId, Spot};
-use crate::start::Start;
-use crate::wiring::{Cast, Circuit, Contact, Logic, Mark, Part, Role, template_of};
+use crate::start::{Start, StartError};
+use crate::wiring::{Circuit, Contact, Logic, Mark, Part, Role, template_of};
+use crate::wording;
 
 pub struct Setting {
     pub circuit: Arc<Circuit>,
-    /// Those of every object that is no mere scenery, in file order.
+    /// The parts of every object that is no mere scenery, in file order.
     pub parts: Vec<Arc<Part>>,
     /// What the player is meant to come to.
     pub sought: Vec<ObjectId>,
     pub goals: Vec<ObjectId>,
-    /// Where they may start, the likeliest first.
+    /// Where the player may start, the likeliest first.
     pub start: Vec<Spot>,
     pub flood: Flood,
     pub relevance: Relevance,
@@ -30,13 +32,10 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// The inner error says why play cannot start.
-    pub fn of(mesh: &mut NavMesh, start: Start) -> Result<Result<Self, String>, Cancelled> {
+    /// Floods the navmesh from the spots that [`start_spots`] gave.
+    pub fn of(mesh: &mut NavMesh, start: Vec<Spot>) -> Result<Self, Cancelled> {
         let circuit = mesh.circuit().clone();
-        let start = match start_spots(mesh, start) {
-            Ok(spots) => spots,
-            Err(cause) => return Ok(Err(cause)),
-        };
+
         let (parts, templates) = all_parts(&circuit);
         let mut flood = Flood::default();
         for spot in &start {
@@ -48,13 +47,12 @@ impl Setting {
         }
         flood.spread(mesh)?;
 
-        let on_islands = flood.islands.iter().map(|island| mesh.label(*island));
-        let labels = on_islands.chain(flood.passages.iter().filter_map(|passage| passage.step.crossing.marks()));
-        let in_the_way =
-            labels.flat_map(|label| label.iter()).filter(|mark| mark.is_obstacle()).map(|mark| mark.object);
+        let on_islands = flood.islands.iter().map(|island| &mesh.label(*island)[..]);
+        let labels = on_islands.chain(flood.passages.iter().map(|passage| passage.step.crossing.marks()));
+        let in_the_way = labels.flatten().filter(|mark| mark.is_obstacle()).map(|mark| mark.object);
         let relevance = Relevance::of(&circuit, in_the_way.collect(), &parts);
         let is_meant = |part: &&Arc<Part>| is_sought(part) && !(part.initial.is_hidden && templates.contains(&part.id));
-        Ok(Ok(Self {
+        Ok(Self {
             rides: Rides::of(&parts, &relevance),
             regions: Regions::of(mesh, &flood, &relevance),
             sought: parts.iter().filter(is_meant).map(|part| part.id).collect(),
@@ -64,11 +62,16 @@ impl Setting {
             start,
             flood,
             relevance,
-        }))
+        })
     }
 
     pub fn region_of(&self, mesh: &NavMesh, poly: PolyId) -> Option<usize> {
         self.regions.of_poly(mesh, &self.flood, poly)
+    }
+
+    /// The regions that the lift, the portal or the teleport which has left a mark takes the player to.
+    pub fn regions_beyond(&self, mesh: &NavMesh, mark: &Mark) -> impl Iterator<Item = usize> {
+        self.flood.spots_beyond(mark).iter().filter_map(|spot| self.region_of(mesh, spot.poly))
     }
 
     pub fn title(&self, object: ObjectId) -> String {
@@ -101,24 +104,29 @@ impl Setting {
     }
 }
 
-pub fn start_spots(mesh: &mut NavMesh, start: Start) -> Result<Vec<Spot>, String> {
-    let spawn_point = start.resolve(mesh.level()).map_err(|error| format!("play cannot start: {error}"))?;
+#[derive(Debug, thiserror::Error)]
+pub enum NoStart {
+    #[error("play cannot start: {0}")]
+    Unresolved(#[from] StartError),
+    #[error("the player starts at {}, where there is no room to stand", wording::point(*.0))]
+    NoRoom(DVec3),
+}
+
+/// Where the player may start, the likeliest first. There is at least one.
+pub fn start_spots(mesh: &mut NavMesh, start: Start) -> Result<Vec<Spot>, NoStart> {
+    let spawn_point = start.resolve(mesh.level())?;
     let spots = mesh.spots_of(&spawn_point);
-    if spots.is_empty() {
-        let at = spawn_point.first_body().feet().round() + 0.0;
-        return Err(format!("the player starts at {}, {}, {}, where there is no room to stand", at.x, at.y, at.z));
-    }
-    Ok(spots)
+    if spots.is_empty() { Err(NoStart::NoRoom(spawn_point.first_body().feet())) } else { Ok(spots) }
 }
 
 /// The parts of a level, and the objects that spawners copy.
 fn all_parts(circuit: &Circuit) -> (Vec<Arc<Part>>, BTreeSet<ObjectId>) {
     let level = &circuit.level;
-    let has_behaviour = |name: &Name| !matches!(OwnNames::default().of_type(level, name), TypeBehaviour::None);
+
     let mut parts = Vec::new();
     let mut templates = BTreeSet::new();
     for zone in level.map.zones() {
-        for object in Cast::of(zone, &circuit.connections, has_behaviour).objects(zone) {
+        for object in stock_cast(circuit, zone).objects(zone) {
             parts.extend(circuit.part(object.id()));
             templates.extend(template_of(level, &object).map(|template| template.id()));
         }

@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 use super::setting::Setting;
 use super::situation::{Move, Situation};
 use super::through::way_through;
-use crate::navigation::{Motion, NavMesh, PolyId, Spot};
+use crate::navigation::{NavMesh, PolyId, Spot, Traversal};
 use crate::player::Input;
 use crate::player::input::InputExt;
 
@@ -21,7 +21,8 @@ const HORIZON: f64 = 3600.0;
 
 #[derive(Default)]
 pub struct Stopwatch {
-    /// The end of each way that has been measured, and its seconds, by its start, its end, and the move's edge if it has one.
+    /// The end of each way that has been measured, and its seconds, by its start, its end, and the move's edge if it
+    /// has one.
     known: HashMap<(PolyId, PolyId, Option<usize>), (Spot, f64)>,
     /// The situation that was last asked about, by its key, with the seconds until all is still.
     horizon: Option<(u64, f64)>,
@@ -45,7 +46,7 @@ impl Stopwatch {
             Move::Go(index) => (Some(index), region.edges[index].entry_nearest(from.spot.at)),
             Move::Visit(index) => (None, region.contents[index].spot),
             Move::Wait | Move::Die(_) => return Some((from.spot, 0.0)),
-            Move::Ride(mover, _) => return Some((from.spot, setting.circuit.part(mover)?.whole_way?)),
+            Move::Ride(mover, _) => return Some((from.spot, setting.circuit.part(mover)?.travel_time?)),
         };
         if !from.is_timed() {
             return Some((spot, 0.0));
@@ -61,10 +62,12 @@ impl Stopwatch {
             let mut last = from.spot.at;
             for waypoint in waypoints {
                 let running = last.xz().distance(waypoint.at.xz()) / SPEED;
-                seconds += match waypoint.motion {
-                    Motion::Walk => running,
-                    Motion::Wrap(_) => 0.0,
-                    Motion::Jump | Motion::Vault | Motion::Drop | Motion::Fall => running.max(SECONDS_A_HOP),
+                seconds += match waypoint.traversal {
+                    Traversal::Walk => running,
+                    Traversal::Wrap(_) => 0.0,
+                    Traversal::Jump | Traversal::Vault | Traversal::Drop | Traversal::Fall => {
+                        running.max(SECONDS_A_HOP)
+                    }
                 };
                 last = waypoint.at;
             }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::regions::Edge;
 use super::setting::Setting;
-use crate::navigation::{Corridor, Motion, NavMesh, PolyId, Quest, Spot, Step, Waypoint, find_path};
+use crate::navigation::{Corridor, NavMesh, PathQuery, PolyId, Spot, Step, Traversal, Waypoint, find_path};
 use crate::wiring::{Contact, Mark};
 
 /// How far into a sensor, or out of it, a way goes before it may turn back.
@@ -20,21 +20,17 @@ struct Through<'a> {
     headings: Vec<(DVec3, f64)>,
 }
 
-impl Quest for Through<'_> {
+impl PathQuery for Through<'_> {
     fn stage_after(&self, mesh: &NavMesh, stage: usize, step: &Step) -> Option<usize> {
-        let region = self.setting.region_of(mesh, step.to).filter(|_| step.crossing.motion() != Motion::Fall)?;
-        let marks = step.crossing.marks().map_or(&[][..], |marks| marks);
+        let region = self.setting.region_of(mesh, step.to).filter(|_| step.crossing.traversal() != Traversal::Fall)?;
+        let marks = step.crossing.marks();
         if self.edges.get(stage).is_some_and(|edge| edge.to == region && edge.marks == marks) {
             return Some(stage + 1);
         }
         let here = stage.checked_sub(1).map_or(self.first_region, |last| self.edges[last].to);
         let matters = |mark: &Mark| {
-            mark.is_obstacle()
-                || self
-                    .setting
-                    .circuit
-                    .part(mark.object)
-                    .is_some_and(|part| self.setting.relevance.is_sprung_by_touch(&part))
+            let Setting { circuit, relevance, .. } = self.setting;
+            mark.is_obstacle() || circuit.part(mark.object).is_some_and(|part| relevance.is_sprung_by_touch(&part))
         };
         (region == here && !marks.iter().any(matters)).then_some(stage)
     }
@@ -67,8 +63,8 @@ pub fn way_through(
         rest += points.get(index + 1).map_or(0.0, |next| next.xz().distance(point.xz()));
         headings[index] = (*point, rest);
     }
-    let quest = Through { setting, first_region, edges, end: end.map(|end| end.poly), headings };
-    let path = find_path(mesh, from, &quest);
+    let query = Through { setting, first_region, edges, end: end.map(|end| end.poly), headings };
+    let path = find_path(mesh, from, &query);
 
     let sensors =
         |region: usize| setting.regions.all[region].marks.iter().filter(|mark| mark.contact == Contact::Inside);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, Vec3Swizzles};
 
 use super::finding::{Finding, FindingKind};
 use super::search::{Search, leading_to};
@@ -12,10 +12,11 @@ use super::situation::Move;
 use crate::navigation::{NavMesh, Spot};
 use crate::physics::{Body, Walker};
 use crate::play::Play;
+use crate::player::Input;
 use crate::player::input::InputExt;
-use crate::player::{Gait, Input};
-use crate::stature::GRAVITY;
+use crate::stature::{JUMP_HEIGHT, takeoff_speed};
 use crate::wiring::Contact;
+use crate::wording;
 
 /// Traps that are nearer to each other than this are reported as one.
 const APART: f64 = 12.0;
@@ -48,14 +49,8 @@ fn safe_regions(setting: &Setting, search: &Search, mesh: &NavMesh) -> Vec<bool>
     if !search.is_exhaustive || (search.record.finished.is_empty() && !setting.goals.is_empty()) {
         for (index, region) in regions.iter().enumerate() {
             links.extend(region.edges.iter().map(|edge| (index, edge.to)));
-            for mark in region.marks.iter().chain(region.contents.iter().map(|content| &content.mark)) {
-                let spots = match mark.contact {
-                    Contact::On(end) => setting.flood.decks.get(&(mark.object, !end)),
-                    _ => setting.flood.arrivals.get(&mark.object),
-                };
-                links.extend(
-                    spots.into_iter().flatten().filter_map(|spot| Some((index, setting.region_of(mesh, spot.poly)?))),
-                );
+            for mark in region.all_marks() {
+                links.extend(setting.regions_beyond(mesh, mark).map(|beyond| (index, beyond)));
                 is_safe[index] |= setting.goals.contains(&mark.object) || mark.contact == Contact::Deadly;
             }
         }
@@ -79,21 +74,21 @@ fn traps(setting: &Setting, search: &Search, mesh: &mut NavMesh, is_safe: &[bool
         }
     }
     let finding = |spot: Spot| {
-        let message = format!("the player can get to {}, and can then never leave", place(spot.at));
+        let message = format!("the player can get to {}, and can then never leave", wording::point(spot.at));
         Finding::at(FindingKind::Trap, mesh.zone_of(spot.poly), spot.at, message)
     };
     reported.into_iter().map(finding).collect()
 }
 
-/// Whether running and jumping some way under the real physics ends somewhere safe. The navmesh errs towards caution, and
-/// has no footing on rocks that a real player scrambles over.
+/// Whether running and jumping some way under the real physics ends somewhere safe. The navmesh errs towards caution,
+/// and has no footing on rocks that a real player scrambles over.
 fn can_scramble_out(setting: &Setting, mesh: &mut NavMesh, spot: Spot, is_safe: &[bool]) -> bool {
     const DIRECTIONS: u32 = 16;
     const STEPS: u32 = 150;
     let level = mesh.level().clone();
     let Some(zone) = level.map.zone(mesh.zone_of(spot.poly)) else { return false };
     let Some(walker) = Walker::at(&level, zone, spot.at.xz() - zone.centre().xz()) else { return false };
-    let jump_speed = (2.0 * GRAVITY * Gait::default().jump_height).sqrt();
+    let jump_speed = takeoff_speed(JUMP_HEIGHT);
     (0..DIRECTIONS).any(|direction| {
         let velocity = DVec2::from_angle(TAU * f64::from(direction) / f64::from(DIRECTIONS)) * Input::RUNNING_SPEED;
         let mut body = Body::at_height(walker.clone(), spot.at.y, true);
@@ -101,7 +96,9 @@ fn can_scramble_out(setting: &Setting, mesh: &mut NavMesh, spot: Spot, is_safe: 
         for _ in 0..STEPS {
             let Some(solids) = mesh.solids(body.walker.zone().id()) else { break };
             body.advance(&level, solids, velocity, Some(jump_speed), Play::STEP);
-            landings.extend((!body.is_in_the_air()).then(|| (body.walker.zone().id(), body.feet())));
+            if !body.is_in_the_air() {
+                landings.push((body.walker.zone().id(), body.feet()));
+            }
         }
         landings.into_iter().any(|(zone, feet)| {
             let under = mesh.spots_under(zone, feet).into_iter().next().filter(|own| own.at.distance(feet) < 0.3);
@@ -123,7 +120,7 @@ fn dead_ends(setting: &Setting, search: &Search, mesh: &NavMesh, is_safe: &[bool
         {
             let next = &search.nodes[to];
             let region = &setting.regions.all[node.region];
-            let (object, deed) = match chosen {
+            let (object, verb) = match chosen {
                 Move::Visit(index) if region.contents[index].mark.contact == Contact::Usable => {
                     (Some(region.contents[index].mark.object), "uses")
                 }
@@ -139,8 +136,8 @@ fn dead_ends(setting: &Setting, search: &Search, mesh: &NavMesh, is_safe: &[bool
                 Move::Die(hazard) => (Some(hazard), "is killed by"),
                 Move::Wait => (None, "is too slow at"),
             };
-            let what = object.map_or_else(|| place(next.spot.at), |object| setting.title(object));
-            let message = format!("{loss} if the player {deed} {what} at the wrong time");
+            let what = object.map_or_else(|| wording::point(next.spot.at), |object| setting.title(object));
+            let message = format!("{loss} if the player {verb} {what} at the wrong time");
             let finding = match object {
                 Some(object) => Finding::of_object(FindingKind::DeadEnd, object, message),
                 None => Finding::at(FindingKind::DeadEnd, mesh.zone_of(next.spot.poly), next.spot.at, message),
@@ -154,9 +151,4 @@ fn dead_ends(setting: &Setting, search: &Search, mesh: &NavMesh, is_safe: &[bool
         }
     }
     findings
-}
-
-fn place(point: DVec3) -> String {
-    let point = point.round() + 0.0;
-    format!("{}, {}, {}", point.x, point.y, point.z)
 }

@@ -51,7 +51,8 @@ fn own_behaviours(setting: &Setting) -> Vec<Finding> {
     by_type.into_iter().map(finding).collect()
 }
 
-/// The grounds and the solid models that cannot be read, in the zones that the player could come to and those beside them.
+/// The grounds and the solid models that cannot be read, in the zones that the player could come to and those beside
+/// them.
 fn unreadable_files(setting: &Setting, mesh: &NavMesh) -> Vec<Finding> {
     let level = &setting.circuit.level;
     let flooded: BTreeSet<_> =

@@ -9,8 +9,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::route;
 use super::search::Search;
 use super::setting::{Setting, start_spots};
-use crate::autopilot::{Deed, Itinerary, Leg};
-use crate::navigation::{Corridor, Motion, NavMesh, Navigator, PolyId, Quest, Spot, Step, find_path};
+use crate::autopilot::{Itinerary, Leg, Task};
+use crate::navigation::{Corridor, NavMesh, Navigator, PathQuery, PolyId, Spot, Step, Traversal, find_path};
 use crate::start::Start;
 use crate::wiring::{Contact, Logic, Mark, Role};
 
@@ -23,7 +23,7 @@ struct Direct<'a> {
     ends: &'a [Spot],
 }
 
-impl Quest for Direct<'_> {
+impl PathQuery for Direct<'_> {
     fn stage_after(&self, mesh: &NavMesh, _: usize, step: &Step) -> Option<usize> {
         let sets_off = |mark: &Mark| {
             let is_wired = !mesh.circuit().connections.outputs(mark.object).is_empty();
@@ -34,9 +34,8 @@ impl Quest for Direct<'_> {
             };
             matches!(mark.contact, Contact::On(_)) || (mark.contact == Contact::Inside && (is_wired || acts()))
         };
-        let mut marks =
-            mesh.label_of(step.to).iter().chain(step.crossing.marks().into_iter().flat_map(|own| own.iter()));
-        (step.crossing.motion() != Motion::Fall && marks.all(|mark| self.logic.allows(mark) && !sets_off(mark)))
+        let mut marks = mesh.label_of(step.to).iter().chain(step.crossing.marks());
+        (step.crossing.traversal() != Traversal::Fall && marks.all(|mark| self.logic.allows(mark) && !sets_off(mark)))
             .then_some(0)
     }
 
@@ -63,26 +62,25 @@ pub fn find_way(level: &Level, start: Start, to: DVec2) -> Result<Option<Itinera
     if let Some(leg) = direct_way(mesh, starts[0], &ends) {
         return Ok(Some(Itinerary { legs: vec![leg] }));
     }
-    let Ok(setting) = Setting::of(mesh, start)? else { return Ok(None) };
+    let setting = Setting::of(mesh, starts)?;
     let ends: Vec<_> = ends.into_iter().filter_map(|end| Some((setting.region_of(mesh, end.poly)?, end))).collect();
     let end_in = |region: usize| ends.iter().find(|(own, _)| *own == region).map(|(_, end)| *end);
     let search = Search::run(&setting, mesh, |region| end_in(region).is_some())?;
-    Ok(search
-        .found
-        .map(|node| route::itinerary(&setting, mesh, &search.moves_to(node), false, end_in(search.nodes[node].region))))
+    let Some(node) = search.found else { return Ok(None) };
+    let end = end_in(search.nodes[node].region);
+    Ok(Some(route::itinerary(&setting, mesh, &search.moves_to(node), false, end)))
 }
 
 fn direct_way(mesh: &mut NavMesh, from: Spot, ends: &[Spot]) -> Option<Leg> {
     let circuit = mesh.circuit().clone();
-    let quest = Direct { logic: Logic::start(circuit.clone(), circuit.connections.clone()), ends };
-    let path = Some(find_path(mesh, from, &quest)).filter(|path| path.arrives)?;
-    let mut corridor = Corridor::new(from);
-    path.steps.iter().for_each(|(step, _)| corridor.take(mesh, step));
+    let query = Direct { logic: Logic::start(circuit.clone(), circuit.connections.clone()), ends };
+    let path = Some(find_path(mesh, from, &query)).filter(|path| path.arrives)?;
+    let mut corridor = Corridor::along(mesh, from, &path);
     let at = ends.iter().find(|end| end.poly == corridor.poly())?.at;
     corridor.pass(mesh, at);
     Some(Leg {
         waypoints: corridor.straightened(),
-        deed: Deed::Arrive,
+        task: Task::Arrive,
         from: from.at,
         at,
         object: None,

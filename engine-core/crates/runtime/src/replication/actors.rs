@@ -1,5 +1,5 @@
-//! The host's side of the actors that only it can move: patrols, those with a game's own behaviour, and those that a game
-//! spawns. Each guest hears of as many changes as its budget allows, the near and the long overdue first.
+//! The host's side of the actors that only it can move: patrols, those with a game's own behaviour, and those that a
+//! game spawns. Each guest hears of as many changes as its budget allows, the near and the long overdue first.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -13,7 +13,8 @@ use engine_map::project::Collision;
 use glam::DVec3;
 
 use super::update::{
-    ActorKey, ComponentLooks, ComponentRecipe, Looks, MOST_COMPONENTS, MeshRecipe, Placing, Recipe, SolidShape, Update,
+    ActorKey, Appearance, ComponentAppearance, ComponentRecipe, MOST_COMPONENTS, MeshRecipe, PackedPose, Recipe,
+    SolidShape, Update,
 };
 use crate::streaming::{Streaming, ZoneActors};
 use crate::world::{Actor, ActorId, Component, ComponentKind, World};
@@ -42,8 +43,8 @@ impl<T: PartialEq> Dated<T> {
 
 struct Entry {
     zone: Option<ZoneId>,
-    placing: Dated<Placing>,
-    looks: Dated<Looks>,
+    pose: Dated<PackedPose>,
+    appearance: Dated<Appearance>,
 }
 
 /// The actors as they were in the latest round.
@@ -87,19 +88,19 @@ impl ActorLog {
                 }
                 Some(_) | None => continue,
             };
-            let placing = Placing::of(&actor.pose);
-            let looks = looks_of(actor, recipe);
+            let pose = PackedPose::of(&actor.pose);
+            let appearance = appearance_of(actor, recipe);
             let round = self.round;
             let entry = match earlier.remove(&key) {
                 Some(mut entry) => {
-                    entry.placing.set(placing, round);
-                    entry.looks.set(looks, round);
+                    entry.pose.set(pose, round);
+                    entry.appearance.set(appearance, round);
                     entry
                 }
                 None => Entry {
                     zone: actor.zone,
-                    placing: Dated { value: placing, round },
-                    looks: Dated { value: looks, round },
+                    pose: Dated { value: pose, round },
+                    appearance: Dated { value: appearance, round },
                 },
             };
             self.entries.insert(key, entry);
@@ -120,8 +121,8 @@ impl ActorLog {
         let mut due = Vec::new();
         for (key, entry) in self.entries.iter().filter(|(_, entry)| is_in_view(entry.zone)) {
             let told = known.0.get(key).copied().unwrap_or(0);
-            if entry.placing.round.max(entry.looks.round) > told {
-                let urgency = (self.round - told) as f64 / entry.placing.value.location().distance(feet).max(NEAR);
+            if entry.pose.round.max(entry.appearance.round) > told {
+                let urgency = (self.round - told) as f64 / entry.pose.value.location().distance(feet).max(NEAR);
                 due.push((urgency, *key, entry, told));
             }
         }
@@ -134,13 +135,13 @@ impl ActorLog {
             if spent >= BUDGET {
                 break;
             }
-            if entry.looks.round > told {
-                spent += BYTES_OF_A_COMPONENT * entry.looks.value.components.len();
-                updates.push(Update::Looks(key, entry.looks.value.clone()));
+            if entry.appearance.round > told {
+                spent += BYTES_OF_A_COMPONENT * entry.appearance.value.components.len();
+                updates.push(Update::Appearance(key, entry.appearance.value.clone()));
             }
-            if entry.placing.round > told {
+            if entry.pose.round > told {
                 spent += BYTES_OF_A_PLACE;
-                updates.push(Update::Moved(key, entry.placing.value));
+                updates.push(Update::Moved(key, entry.pose.value));
             }
             known.0.insert(key, self.round);
         }
@@ -148,15 +149,15 @@ impl ActorLog {
     }
 }
 
-fn looks_of(actor: &Actor, recipe: Option<Recipe>) -> Looks {
-    let of_component = |(_, component): (_, &Component)| ComponentLooks {
-        relative: Placing::of(&component.relative),
+fn appearance_of(actor: &Actor, recipe: Option<Recipe>) -> Appearance {
+    let of_component = |(_, component): (_, &Component)| ComponentAppearance {
+        relative: PackedPose::of(&component.relative),
         scale: component.relative.scale.as_vec3().into(),
         is_hidden: component.hidden,
         clip: component.mesh().and_then(|shape| shape.clip).map(|clip| (clip.index as u32, clip.seconds)),
     };
     let components = actor.components().take(MOST_COMPONENTS).map(of_component).collect();
-    Looks { scale: actor.pose.scale.as_vec3().into(), components, recipe }
+    Appearance { scale: actor.pose.scale.as_vec3().into(), components, recipe }
 }
 
 /// `None` if it has no model that the map declares.
@@ -170,7 +171,7 @@ fn recipe_of(actor: &Actor, level: &Level, streaming: &Streaming) -> Option<Reci
     has_model.then(|| Recipe { name: actor.name().to_owned(), zone: actor.zone.map(ZoneId::counter), components })
 }
 
-/// Looks for a shape's model among the types of the loaded zones.
+/// Appearance for a shape's model among the types of the loaded zones.
 fn mesh_recipe(shape: &Shape, kind: ComponentKind, level: &Level, streaming: &Streaming) -> Option<MeshRecipe> {
     let is_its_model =
         |asked: Option<Result<_, _>>| matches!(asked, Some(Ok(model)) if Arc::ptr_eq(&model, &shape.model));

@@ -2,11 +2,11 @@
 //!
 //! A guest sends a `Command` for each step, and the host plays those from a `queue`. The host answers with
 //! [`Snapshot`]s of where the players are, any of which may be lost, and with [`Update`]s, which must arrive in order.
-//! Those carry the `facts` of the game and the `actors` that only the host can move. A door or a lift needs no more than
-//! its state, since its place follows from that and the time.
+//! Those carry the `facts` of the game and the `actors` that only the host can move. A door or a lift needs no more
+//! than its state, since its place follows from that and the time.
 //!
-//! A guest moves its own player at once, and checks that `prediction` against each snapshot. It shows the others, and its
-//! `stand_ins` for the host's actors, a little in the past, between two places on a `track`. Its `clock` follows the
+//! A guest moves its own player at once, and checks that `prediction` against each snapshot. It shows the others, and
+//! its `proxies` for the host's actors, a little in the past, between two places on a `track`. Its `clock` follows the
 //! host's. Both ends have the same ids for objects and zones.
 
 mod actors;
@@ -14,9 +14,9 @@ mod clock;
 mod command;
 mod facts;
 mod prediction;
+mod proxies;
 mod queue;
 mod snapshot;
-mod stand_ins;
 mod track;
 mod update;
 
@@ -25,8 +25,8 @@ pub use clock::Clock;
 pub use command::{Command, Commands};
 pub use facts::Facts;
 pub use prediction::Prediction;
+pub use proxies::Proxies;
 pub use queue::CommandQueue;
 pub use snapshot::{BodyState, OtherPlayer, OwnPlayer, Snapshot};
-pub use stand_ins::StandIns;
 pub use track::{Blend, Track};
 pub use update::{Notice, Rules, Update};

@@ -22,13 +22,13 @@ const TOLERANCE: f64 = 0.002;
 
 /// Where a player is. On a platform it counts from that, since the two ends do not have it in the same place.
 #[derive(Clone, Copy, Default)]
-struct Footing {
+struct Place {
     platform: Option<ObjectId>,
     feet: DVec3,
     is_in_the_air: bool,
 }
 
-impl Footing {
+impl Place {
     fn of(player: &Player, platform: Option<(ObjectId, DVec3)>) -> Self {
         let origin = platform.map_or(DVec3::ZERO, |(_, location)| location);
         let platform = platform.map(|(object, _)| object);
@@ -45,14 +45,15 @@ impl Footing {
 struct Step {
     number: u32,
     command: Command,
-    after: Footing,
+    after: Place,
 }
 
 #[derive(Default)]
 pub struct Prediction {
     /// The last step that the host has played, and all since.
     steps: VecDeque<Step>,
-    /// The numbers of the last command that was made, that was sent, that the host is known to have, and to have played.
+    /// The numbers of the last command that was made, that was sent, that the host is known to have, and to have
+    /// played.
     made: u32,
     sent: u32,
     received: u32,
@@ -63,7 +64,7 @@ impl Prediction {
     /// Notes a step that has just been taken.
     pub fn record(&mut self, command: Command, player: &Player, world: &World) {
         self.made += 1;
-        let after = Footing::of(player, platform_under(player, world));
+        let after = Place::of(player, platform_under(player, world));
         self.steps.push_back(Step { number: self.made, command, after });
         self.steps.drain(..self.steps.len().saturating_sub(MOST_KEPT));
     }
@@ -97,7 +98,7 @@ impl Prediction {
         let Some(feet) = host.body.feet(&level.map) else { return true };
         let (platform, origin) = host.platform.map(|(object, at)| (ObjectId::from_number(object), at.into())).unzip();
         let theirs =
-            Footing { platform, feet: feet - origin.unwrap_or(DVec3::ZERO), is_in_the_air: host.body.is_in_the_air() };
+            Place { platform, feet: feet - origin.unwrap_or(DVec3::ZERO), is_in_the_air: host.body.is_in_the_air() };
         self.steps.front().is_some_and(|step| step.number == host.played && step.after.agrees_with(&theirs))
     }
 
@@ -107,7 +108,8 @@ impl Prediction {
         host.body.restore(player, level, shift.map_or(DVec3::ZERO, |((_, there), (_, here))| here - DVec3::from(there)))
     }
 
-    /// Takes the steps that the host has not played yet once more, from where [`Prediction::rewind`] has put the player.
+    /// Takes the steps that the host has not played yet once more, from where [`Prediction::rewind`] has put the
+    /// player.
     pub fn replay(&mut self, host: &OwnPlayer, player: &mut Player, world: &World, level: &Level, seconds: f64) {
         let platform = platform_here(host, player, world);
         let view = (player.yaw, player.pitch);
@@ -116,7 +118,7 @@ impl Prediction {
                 let input = step.command.steer(player, true);
                 player.advance(world, level, &input, seconds);
             }
-            step.after = Footing::of(player, platform);
+            step.after = Place::of(player, platform);
         }
         (player.yaw, player.pitch) = view;
     }

@@ -15,7 +15,7 @@ const LONG_BACKLOG: usize = 30;
 const MOST_IN_A_STEP: usize = 4;
 const STEPS_BETWEEN_REVIEWS: u32 = 60;
 /// A player whose guest has been silent for this many steps lets go of the keys, so that they fall if in the air.
-const PATIENCE: u32 = 45;
+const MOST_SILENT_STEPS: u32 = 45;
 
 #[derive(Default)]
 pub struct CommandQueue {
@@ -51,7 +51,7 @@ impl CommandQueue {
         if self.waiting.is_empty() {
             self.silent_steps = self.silent_steps.saturating_add(1);
             let idle = self.last.unwrap_or_default().idle();
-            return if self.silent_steps > PATIENCE { vec![idle] } else { Vec::new() };
+            return if self.silent_steps > MOST_SILENT_STEPS { vec![idle] } else { Vec::new() };
         }
         self.silent_steps = 0;
         let wanted = if self.waiting.len() > LONG_BACKLOG { MOST_IN_A_STEP } else { 1 + self.surplus.min(1) };

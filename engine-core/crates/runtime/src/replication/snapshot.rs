@@ -92,7 +92,8 @@ impl BodyState {
         Some(self.flight.map_or(on_foot, DVec3::from))
     }
 
-    /// Puts a player in this state, moved by some offset. Gives `false`, and does nothing, if the level has no ground there.
+    /// Puts a player in this state, moved by some offset. Gives `false`, and does nothing, if the level has no ground
+    /// there.
     pub fn restore(&self, player: &mut Player, level: &Level, offset: DVec3) -> bool {
         let at = DVec2::from(self.at) + offset.xz();
         let Some(walker) = level.map.zone(self.zone()).and_then(|zone| Walker::at(level, zone, at)) else {
@@ -109,9 +110,9 @@ impl BodyState {
 pub struct OtherPlayer {
     pub id: u32,
     zone: u32,
-    /// In hundredths of a unit from the zone's centre.
+    /// Their feet, in hundredths of a unit from the zone's centre.
     feet: [i32; 3],
-    /// In 256ths of a turn.
+    /// The way that they look and the way that they face, in 256ths of a turn.
     yaw: u8,
     heading: u8,
     motion: Motion,

@@ -32,8 +32,8 @@ pub enum Update {
     Notice(Notice),
     /// The time at which the actors that follow were so.
     ActorsAt(f64),
-    Looks(ActorKey, Looks),
-    Moved(ActorKey, Placing),
+    Appearance(ActorKey, Appearance),
+    Moved(ActorKey, PackedPose),
     Gone(ActorKey),
 }
 
@@ -43,8 +43,8 @@ impl Update {
             Self::Rules(rules) => are_sane([rules.hours_skipped].into_iter().chain(rules.finished_at)),
             Self::State(_, state) => state.is_none_or(|state| are_sane([state.departure.0, state.departure.1])),
             Self::ActorsAt(time) => are_sane([*time]),
-            Self::Looks(_, looks) => looks.is_sound(),
-            Self::Moved(_, placing) => placing.is_sound(),
+            Self::Appearance(_, appearance) => appearance.is_sound(),
+            Self::Moved(_, pose) => pose.is_sound(),
             Self::Count(name, _) => name.len() <= LONGEST_COUNT_NAME,
             Self::Shared(key, value) => [key].into_iter().chain(value).all(|text| text.len() <= LONGEST_SHARED_TEXT),
             Self::Reset | Self::Destroyed(..) | Self::Player(..) | Self::Notice(_) | Self::Gone(_) => true,
@@ -145,13 +145,13 @@ pub enum ActorKey {
 
 /// A location and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Placing {
+pub struct PackedPose {
     /// In thousandths of a unit.
     location: [i64; 3],
     rotation: [i16; 4],
 }
 
-impl Placing {
+impl PackedPose {
     pub(super) fn of(pose: &Pose) -> Self {
         Self {
             location: (pose.location * 1e3).round().as_i64vec3().into(),
@@ -163,7 +163,7 @@ impl Placing {
         DVec3::from(self.location.map(|thousandths| thousandths as f64 / 1e3))
     }
 
-    pub(super) fn pose(&self, scale: [f32; 3]) -> Pose {
+    pub(super) fn unpacked(&self, scale: [f32; 3]) -> Pose {
         let rotation = DQuat::from_vec4(DVec4::from(self.rotation.map(f64::from)).normalize_or(DVec4::W));
         Pose { location: self.location(), rotation, scale: scale.map(f64::from).into() }
     }
@@ -175,17 +175,17 @@ impl Placing {
 
 /// All of an actor but its place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Looks {
+pub struct Appearance {
     pub(super) scale: [f32; 3],
-    pub(super) components: Vec<ComponentLooks>,
+    pub(super) components: Vec<ComponentAppearance>,
     /// How to make it, if it is no object's.
     pub(super) recipe: Option<Recipe>,
 }
 
-impl Looks {
+impl Appearance {
     fn is_sound(&self) -> bool {
         let is_fair_scale = |scale: &[f32; 3]| scale.iter().all(|factor| factor.abs() < 1e6);
-        let is_fair = |own: &ComponentLooks| {
+        let is_fair = |own: &ComponentAppearance| {
             own.relative.is_sound()
                 && is_fair_scale(&own.scale)
                 && own.clip.is_none_or(|(_, seconds)| seconds.is_finite())
@@ -198,8 +198,8 @@ impl Looks {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct ComponentLooks {
-    pub relative: Placing,
+pub(super) struct ComponentAppearance {
+    pub relative: PackedPose,
     pub scale: [f32; 3],
     pub is_hidden: bool,
     /// The index of the clip that it plays, and the seconds that one play takes.

@@ -17,8 +17,8 @@ pub struct WrappedZone {
     pub shift: DVec2,
 }
 
-/// Works out what the world is like from each location that has a player in it, and gives the copies that each has. A zone
-/// that is part of it for no player is hidden.
+/// Works out what the world is like from each location that has a player in it, and gives the copies that each has. A
+/// zone that is part of it for no player is hidden.
 pub fn lay_out(
     zones: &mut BTreeMap<usize, ZoneActors>,
     context: &mut SpawnContext<'_>,

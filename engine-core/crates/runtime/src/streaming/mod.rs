@@ -1,35 +1,35 @@
 //! Which locations are loaded, and which of their zones are alive.
 //!
-//! A location loads whole, on a worker, and each of its zones then has `zone_actors`. A zone near a player is alive:
-//! its objects have actors of their own. Only a location with a player in it has living zones, so how long a worker takes
-//! changes nothing in the game. `layout` decides which loaded zones are seen, and where.
+//! The `loader` reads a location whole, and each of its zones then has `zone_actors`. A zone near a player is alive:
+//! its objects have actors of their own. Only a location with a player in it has living zones, so how long a worker
+//! takes changes nothing in the game. `layout` decides which loaded zones are seen, and where.
 
 mod layout;
+mod loader;
 mod object_actor;
 mod warnings;
 mod zone_actors;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use engine_assets::LoadMode;
 use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_level::scene::{ModelState, Scene, ZoneScene};
-use engine_map::project::Collision;
+use engine_level::scene::{Scene, ZoneScene};
 use engine_map::syntax::relation::is_named_for_gameplay;
 use engine_map::{Map, Name, ObjectId, ZoneId};
 use glam::{DVec2, Vec3Swizzles};
-use rayon::prelude::*;
 
 use crate::behaviours::{TypeBehaviour, vocabulary};
+use crate::locations::{location_of, zones_of};
 use crate::physics::Walker;
 use crate::volume::BoxIndex;
 use crate::wiring::Part;
 use crate::world::World;
 use layout::WrappedZone;
+use loader::Loader;
 use warnings::{send_each_once, unknown_behaviours, unreadable_assets, unreadable_ground};
 
 pub use object_actor::{Remains, SpawnContext};
@@ -57,14 +57,14 @@ impl Hysteresis {
 
 /// Where a player is.
 #[derive(Clone, Copy)]
-pub struct Whereabouts {
+pub struct PlayerPlace {
     /// The indexes of their zone and of its location.
     zone: usize,
     pub location: usize,
     place: DVec2,
 }
 
-impl Whereabouts {
+impl PlayerPlace {
     pub fn of(map: &Map, walker: &Walker) -> Option<Self> {
         let zone = map.zone_index(walker.zone().id())?;
         Some(Self { zone, location: map.locations().index_of_zone(zone), place: walker.position().xz() })
@@ -75,17 +75,15 @@ impl Whereabouts {
 pub struct Streaming {
     /// The loaded zones, by their index in the map.
     pub zones: BTreeMap<usize, ZoneActors>,
-    /// The workers that are loading, by the index of their location.
-    workers: BTreeMap<usize, JoinHandle<Vec<ZoneScene>>>,
     /// The locations that were wanted in the last step.
     wanted: BTreeSet<usize>,
-    /// A scene whose batches are taken over instead of being built again.
-    prepared: Scene,
+    loader: Loader,
     /// The copies that each location with a player in it has.
     wrapped_zones: BTreeMap<usize, Vec<WrappedZone>>,
     /// The zones of a large land whose images have been looked at, and warned of if need be.
     grounds_read: HashSet<ZoneId>,
-    /// For each player, the zones that are so near that they may wake or sleep, as of their place when those were listed.
+    /// For each player, the zones that are so near that they may wake or sleep, as of their place when those were
+    /// listed.
     nearby: Vec<Option<(DVec2, Vec<usize>)>>,
     /// The players' locations when the layout was last worked out, or `None` if zones have come or gone since.
     laid_out_for: Option<BTreeSet<usize>>,
@@ -97,18 +95,18 @@ pub struct Streaming {
 
 impl Streaming {
     pub fn new(prepared: Scene) -> Self {
-        Self { prepared, ..Self::default() }
+        Self { loader: Loader::new(prepared), ..Self::default() }
     }
 
     /// Loads, unloads, wakes and puts to sleep, by where the players are. Their locations are loaded when this returns.
-    pub fn update(&mut self, context: &mut SpawnContext<'_>, players: &[Whereabouts]) {
+    pub fn update(&mut self, context: &mut SpawnContext<'_>, players: &[PlayerPlace]) {
         let homes: BTreeSet<_> = players.iter().map(|player| player.location).collect();
         let wanted: BTreeSet<_> =
             players.iter().flat_map(|player| self.wanted_locations(context, player.location, player.place)).collect();
-        let has_changed = self.laid_out_for.is_none() || wanted != self.wanted || !self.workers.is_empty();
+        let has_changed = self.laid_out_for.is_none() || wanted != self.wanted || self.loader.is_busy();
         if has_changed {
             self.start_loading(context.level, &wanted);
-            self.take_in_loaded(context, |location, is_finished| homes.contains(&location) || is_finished);
+            self.take_in_loaded(context, |location| homes.contains(&location));
             self.unload_all_but(context, &wanted);
             self.wanted = wanted;
         }
@@ -146,12 +144,12 @@ impl Streaming {
     }
 
     pub fn is_loading(&self) -> bool {
-        !self.workers.is_empty()
+        self.loader.is_busy()
     }
 
     /// Waits for all the locations that are loading, and takes them in.
     pub fn finish_loading(&mut self, context: &mut SpawnContext<'_>) {
-        self.take_in_loaded(context, |_, _| true);
+        self.take_in_loaded(context, |_| true);
     }
 
     /// Shows what the logic has done to objects since this was last called.
@@ -187,9 +185,8 @@ impl Streaming {
             || !has_same_types
             || !before.images.is_same(&level.images)
             || !Arc::ptr_eq(before.map.locations(), level.map.locations());
-        // These are of the map as it was.
-        self.workers.clear();
-        self.prepared = Scene::default();
+        // What is loading or prepared is of the map as it was.
+        self.loader = Loader::default();
 
         let mut new_warnings = Vec::new();
         for old in std::mem::take(&mut self.zones).into_values() {
@@ -227,14 +224,14 @@ impl Streaming {
         }
         for (_, zone) in self.zones.range(map.locations().all()[home].zones()) {
             let Some(footprint) = zone.footprint() else { continue };
-            if distance(&footprint, player) > LOADING.stops_beyond {
+            if footprint.distance_to(player) > LOADING.stops_beyond {
                 continue;
             }
             for side in Side::ALL {
                 let Some(neighbor) = map.neighbor(&zone.scene.zone, side) else { continue };
                 let edge = Footprint::centred(footprint.size() * side.along()).moved(footprint.middle_of(side));
                 let is_loaded = map.zone_index(neighbor.id()).is_some_and(|index| self.zones.contains_key(&index));
-                if LOADING.is_on(distance(&edge, player), is_loaded) {
+                if LOADING.is_on(edge.distance_to(player), is_loaded) {
                     wanted.extend(location_of(map, neighbor.id()));
                 }
             }
@@ -244,24 +241,16 @@ impl Streaming {
 
     fn start_loading(&mut self, level: &Level, locations: &BTreeSet<usize>) {
         for &location in locations {
-            if !self.is_loaded(level, location) && !self.workers.contains_key(&location) {
-                let level = level.clone();
-                let prepared = self.prepared.clone();
-                self.workers.insert(location, std::thread::spawn(move || load(&level, location, &prepared)));
+            let zones = level.map.locations().all()[location].zones();
+            if self.zones.range(zones.clone()).count() < zones.len() {
+                self.loader.start(level, location);
             }
         }
     }
 
-    fn is_loaded(&self, level: &Level, location: usize) -> bool {
-        let zones = level.map.locations().all()[location].zones();
-        self.zones.range(zones.clone()).count() == zones.len()
-    }
-
-    /// Takes in the locations that are due, waiting for them if need be. `is_due` is told each one's index, and whether
-    /// its worker has finished.
-    fn take_in_loaded(&mut self, context: &mut SpawnContext<'_>, is_due: impl Fn(usize, bool) -> bool) {
-        for (_, worker) in self.workers.extract_if(.., |location, worker| is_due(*location, worker.is_finished())) {
-            let scenes = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    /// Takes in the locations that have loaded, and those that it `waits_for`.
+    fn take_in_loaded(&mut self, context: &mut SpawnContext<'_>, waits_for: impl Fn(usize) -> bool) {
+        for scenes in self.loader.take(waits_for) {
             let mut warnings = Vec::new();
             for scene in &scenes {
                 warnings.extend(unreadable_assets(context.level, scene));
@@ -287,7 +276,7 @@ impl Streaming {
     }
 
     /// Wakes the zones that are near a player in their location, and puts all others to sleep.
-    fn wake_near_zones(&mut self, context: &mut SpawnContext<'_>, players: &[Whereabouts]) {
+    fn wake_near_zones(&mut self, context: &mut SpawnContext<'_>, players: &[PlayerPlace]) {
         if self.nearby.len() != players.len() {
             self.nearby = vec![None; players.len()];
         }
@@ -324,11 +313,11 @@ impl Streaming {
     }
 
     /// How far a player is from a loaded zone, or from the nearest copy of it in a world that wraps around.
-    fn distance_to(&self, index: usize, player: &Whereabouts) -> f64 {
+    fn distance_to(&self, index: usize, player: &PlayerPlace) -> f64 {
         let Some(footprint) = self.zones.get(&index).and_then(ZoneActors::footprint) else { return f64::INFINITY };
         let copies = self.wrapped_zones.get(&player.location).into_iter().flatten();
         let shifts = copies.filter(|copy| copy.index == index).map(|copy| copy.shift).chain([DVec2::ZERO]);
-        shifts.map(|shift| distance(&footprint.moved(shift), player.place)).fold(f64::INFINITY, f64::min)
+        shifts.map(|shift| footprint.moved(shift).distance_to(player.place)).fold(f64::INFINITY, f64::min)
     }
 }
 
@@ -341,7 +330,7 @@ fn register_volumes(context: &mut SpawnContext<'_>, location: usize) {
             && matches!(context.behaviours.of_type(level, name), TypeBehaviour::Stock(_))
     };
     let mut parts = Vec::new();
-    for zone in &level.map.zones()[level.map.locations().all()[location].zones()] {
+    for zone in zones_of(&level.map, location) {
         let types: Vec<_> =
             zone.object_types().iter().filter(|name| is_named_for_gameplay(name) && is_volume(name)).collect();
         if !types.is_empty() {
@@ -351,36 +340,4 @@ fn register_volumes(context: &mut SpawnContext<'_>, location: usize) {
     }
     context.world.views.all.entry(location).or_default().volumes =
         BoxIndex::new(parts, |part: &Arc<Part>| part.body.bounds());
-}
-
-/// The index of the location that a zone is in.
-pub fn location_of(map: &Map, zone: ZoneId) -> Option<usize> {
-    Some(map.locations().index_of_zone(map.zone_index(zone)?))
-}
-
-fn distance(footprint: &Footprint, point: DVec2) -> f64 {
-    point.clamp(footprint.min, footprint.max).distance(point)
-}
-
-/// Loads the assets of a location, and builds the scenes of its zones.
-fn load(level: &Level, location: usize, prepared: &Scene) -> Vec<ZoneScene> {
-    let location = &level.map.locations().all()[location];
-    // The models load side by side. What cannot be loaded is reported when the zones are taken in.
-    let declarations: Vec<_> = location.declarations().collect();
-    declarations.into_par_iter().for_each(|declaration| drop(level.model(declaration)));
-
-    let mut scenes = Vec::new();
-    for index in location.zones() {
-        let zone = &level.map.zones()[index];
-        let old = prepared.zones().get(index).filter(|old| old.zone.id() == zone.id());
-        let (scene, _) = ZoneScene::build(level, zone, old.map(Arc::as_ref), LoadMode::Wait);
-        scenes.push(scene);
-    }
-    // Colliders are built now, or the first step against a large model would stall.
-    for shape in scenes.iter().flat_map(ZoneScene::shapes) {
-        if shape.collision == Collision::Mesh && shape.state == ModelState::Loaded {
-            shape.model.solid();
-        }
-    }
-    scenes
 }

@@ -1,4 +1,5 @@
-//! The actors of one loaded zone: one for its ground and scenery, and while it is alive, one for each object of its cast.
+//! The actors of one loaded zone: one for its ground and scenery, and while it is alive, one for each object of its
+//! cast.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -98,7 +99,8 @@ impl ZoneActors {
         context.world.destroy(self.scenery_actor);
     }
 
-    /// Takes in an edit. With `keeps_actors`, those of objects that it neither touched nor `affected` carry on as they are.
+    /// Takes in an edit. With `keeps_actors`, those of objects that it neither touched nor `affected` carry on as they
+    /// are.
     pub fn follow_edit(
         mut self,
         context: &mut SpawnContext<'_>,

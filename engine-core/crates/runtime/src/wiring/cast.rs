@@ -28,7 +28,7 @@ impl Cast {
         }
     }
 
-    /// What leaves them out of the zone's scene.
+    /// The mask that leaves its objects out of the zone's scene.
     pub fn mask(&self) -> Arc<Mask> {
         let hidden = Marks { types: self.types.clone(), objects: self.objects.clone(), ..Marks::default() };
         Arc::new(Mask { hidden, ..Mask::default() })
@@ -38,7 +38,7 @@ impl Cast {
         (self.types.contains(object.type_name()) || self.objects.contains(&object.id())) && !object.is_terrain()
     }
 
-    /// Them, in the order of the zone that this was made of.
+    /// Its objects, in the order of the zone that this was made of.
     pub fn objects<'a>(&'a self, zone: &'a Zone) -> impl Iterator<Item = Object<'a>> {
         let may_have_any = |page: &usize| {
             let page = &zone.pages()[*page];

@@ -1,17 +1,20 @@
 //! What a map says about its logic. An object is only read when something first asks about it.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use engine_base::sync::lock;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::relation::NAME;
 use engine_map::wire::wires_of;
 use engine_map::{Name, Object, ObjectId};
 use foldhash::HashMap;
+use glam::Vec3Swizzles;
 
 use super::connections::{Connection, Connections};
 use super::part::{Part, Role};
+use crate::wording;
 
 /// Makes the part of an object.
 type PartReader = Box<dyn Fn(&Level, &Connections, Object<'_>) -> Part + Send + Sync>;
@@ -54,15 +57,14 @@ impl Circuit {
         circuit
     }
 
-    /// `None` if the map has no such object.
+    /// An object's part, or `None` if the map has no such object.
     pub fn part(&self, id: ObjectId) -> Option<Arc<Part>> {
-        let parts = || self.parts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = parts().get(&id) {
+        if let Some(known) = lock(&self.parts).get(&id) {
             return known.clone();
         }
         // Reading may load a model, so the lock is not held meanwhile.
         let part = self.level.map.object(id).map(|own| Arc::new((self.reader)(&self.level, &self.connections, own)));
-        parts().entry(id).or_insert(part).clone()
+        lock(&self.parts).entry(id).or_insert(part).clone()
     }
 
     pub fn starters(&self) -> &[ObjectId] {
@@ -115,8 +117,7 @@ impl Circuit {
         match object.property(NAME).map(|values| values.join("; ")).filter(|name| !name.is_empty()) {
             Some(name) => format!("the {} `{name}`", object.type_name()),
             None => {
-                let at = object.world_transform().pos.round() + 0.0;
-                format!("the {} at {}, {}", object.type_name(), at.x, at.z)
+                format!("the {} at {}", object.type_name(), wording::ground_point(object.world_transform().pos.xz()))
             }
         }
     }

@@ -39,10 +39,13 @@ pub struct Connections {
     switched: BTreeSet<ObjectId>,
 }
 
+pub fn is_spawner(level: &Level, object: &Object<'_>) -> bool {
+    object.type_name().folded() == "spawner" && level.is_for_gameplay(object)
+}
+
 /// What an object makes, if it is a spawner.
 pub fn template_of<'a>(level: &'a Level, object: &Object<'_>) -> Option<Object<'a>> {
-    let is_spawner = |object: &Object<'_>| object.type_name().folded() == "spawner" && level.is_for_gameplay(object);
-    if !is_spawner(object) {
+    if !is_spawner(level, object) {
         return None;
     }
     let template = level.map.holder(&Uid::parse(object.property(TEMPLATE)?.first()?)?)?;
@@ -105,7 +108,7 @@ impl Connections {
         self.by_source.entry(connection.source).or_default().push(connection);
     }
 
-    /// Only those that pass a test.
+    /// A copy with only the wires that pass a test.
     pub fn filtered(&self, is_kept: impl Fn(&Connection) -> bool) -> Self {
         let mut kept = Self::default();
         for connection in self.all().filter(|connection| is_kept(connection)) {

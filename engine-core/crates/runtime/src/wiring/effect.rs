@@ -14,7 +14,7 @@ pub type Instigator = Option<PlayerId>;
 
 /// Where the player is to be sent.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Arrival {
+pub enum Destination {
     /// To the zone with a number: to an X and Z counted from its centre, or else to where a game would start there.
     InZone(u32, Option<DVec2>),
     /// To where an object is, facing its way.
@@ -48,7 +48,7 @@ pub enum Effect {
     },
     Warning(String),
     /// A portal or a teleport sends the player somewhere.
-    Send(ObjectId, Arrival),
+    Send(ObjectId, Destination),
     /// The player is to come back here from now on.
     Checkpoint(ObjectId),
     Kill(ObjectId),

@@ -3,7 +3,7 @@
 use engine_map::{Name, ObjectId};
 
 use super::effect::Effect;
-use super::machine::Context;
+use super::machine::{Context, Touch};
 
 /// One particular pick-up that a lock asks for.
 #[derive(Clone, Debug)]
@@ -38,8 +38,17 @@ impl Lock {
         }
     }
 
+    /// [`Lock::admit`] for a sensor, which tells the player why only as they come into it.
+    pub fn admit_on(&self, touch: Touch, context: &mut Context<'_>) -> bool {
+        match touch {
+            Touch::Enter | Touch::Appear => self.admit(context),
+            Touch::Stay => self.admit_quietly(context),
+            Touch::Leave => false,
+        }
+    }
+
     /// [`Lock::admit`] for a player who has been told already.
-    pub fn admit_quietly(&self, context: &mut Context<'_>) -> bool {
+    fn admit_quietly(&self, context: &mut Context<'_>) -> bool {
         if self.refusal(context).is_some() {
             return false;
         }

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use engine_level::prelude::*;
+use engine_map::wire::Wire;
 use engine_map::{Name, ObjectId};
 
 use super::circuit::Circuit;
 use super::connections::{Connection, Connections};
 use super::effect::{Effect, Instigator};
-use super::machine::{Alarm, Context, Machine, Pending, seconds, ticks};
+use super::machine::{Alarm, Context, Machine, Pending, Touch, seconds, ticks};
 use super::mark::{Contact, Mark};
-use super::part::{Part, Role, Touch};
+use super::part::{Part, Role};
 use super::signals;
 use super::state::{Flags, State};
 
@@ -36,7 +37,7 @@ pub struct Touching<'a> {
 /// A level's logic at one moment. A clone goes on by itself.
 #[derive(Clone, Default)]
 pub struct Logic {
-    /// A world that has no level has none.
+    /// It is `None` in a world that has no level.
     circuit: Option<Arc<Circuit>>,
     /// The wires that it runs, which for the proof are not all of the circuit's.
     connections: Arc<Connections>,
@@ -45,6 +46,7 @@ pub struct Logic {
     spent: BTreeSet<WireId>,
     /// How many times each wire is in the queue, or has left it since time last passed.
     loads: BTreeMap<WireId, u32>,
+    /// The wires that have left the queue since time last passed.
     delivered: Vec<WireId>,
     /// The objects that have noticed any player.
     touched: Vec<ObjectId>,
@@ -205,8 +207,8 @@ impl Logic {
         self.sense_all(&mut [Touching { player: None, before: &before, inside, has_appeared }]);
     }
 
-    /// Says where every player is, and keeps of each one's `inside` what has noticed them. An object is told of each who
-    /// comes, but only of the last who leaves, so that a door does not shut on the others.
+    /// Says where every player is, and keeps of each one's `inside` what has noticed them. An object is told of each
+    /// who comes, but only of the last who leaves, so that a door does not shut on the others.
     pub fn sense_all(&mut self, players: &mut [Touching<'_>]) {
         let mut touched = Vec::new();
         for touching in &mut *players {
@@ -226,11 +228,8 @@ impl Logic {
         }
         for touching in players {
             for id in &touching.inside {
-                let touch = match touching.has_appeared {
-                    _ if touching.before.contains(id) => Touch::Stay,
-                    true => Touch::Appear,
-                    false => Touch::Enter,
-                };
+                let on_coming = if touching.has_appeared { Touch::Appear } else { Touch::Enter };
+                let touch = if touching.before.contains(id) { Touch::Stay } else { on_coming };
                 self.machine.instigator = touching.player;
                 // Another player may have picked it up in this very step.
                 if self.flags(*id).is_active() {
@@ -319,7 +318,7 @@ impl Logic {
         self.spent.insert(id);
         let Some(circuit) = &self.circuit else { return };
         let [source, target] = [connection.source, connection.target].map(|own| circuit.title(own));
-        let (event, action) = (&connection.wire.event, &connection.wire.action);
+        let Wire { event, action, .. } = &connection.wire;
         self.machine.cause(Effect::Warning(format!(
             "{what} is cut off: `{event}` of {source} has sent `{action}` to {target} {firings} times at once"
         )));

@@ -25,6 +25,16 @@ pub enum Alarm {
     Wait,
 }
 
+/// How the player stands to something that notices them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touch {
+    Enter,
+    /// They were put there at once, as by a teleport.
+    Appear,
+    Stay,
+    Leave,
+}
+
 #[derive(Clone)]
 pub enum Pending {
     Wire(Arc<Connection>),
@@ -143,15 +153,15 @@ impl Context<'_> {
     }
 
     /// Sets it moving towards on or off, where the whole way takes some seconds. Gives whether that is a change.
-    pub fn head_for(&mut self, is_on: bool, whole_way: f64) -> bool {
+    pub fn head_for(&mut self, is_on: bool, travel_time: f64) -> bool {
         if self.flags.is_on == is_on {
             return false;
         }
-        let progress = State { flags: self.flags, departure: self.departure }.progress(self.machine.time, whole_way);
+        let progress = State { flags: self.flags, departure: self.departure }.progress(self.machine.time, travel_time);
         self.departure = (progress, self.machine.time);
         self.flags.is_on = is_on;
         self.flags.is_moving = true;
-        self.set_alarm((f64::from(is_on) - progress).abs() * whole_way, Alarm::Arrival);
+        self.set_alarm((f64::from(is_on) - progress).abs() * travel_time, Alarm::Arrival);
         true
     }
 }

@@ -21,11 +21,11 @@ mod state;
 
 pub use cast::Cast;
 pub use circuit::Circuit;
-pub use connections::{Connection, Connections, TEMPLATE, template_of};
-pub use effect::{Arrival, Effect, Instigator};
+pub use connections::{Connection, Connections, TEMPLATE, is_spawner, template_of};
+pub use effect::{Destination, Effect, Instigator};
 pub use lock::{Key, Lock};
 pub use logic::{Logic, Touching};
-pub use machine::{Alarm, Context, Pending};
+pub use machine::{Alarm, Context, Pending, Touch};
 pub use mark::{Contact, Mark};
-pub use part::{Device, Part, REACH, Role, Touch, is_in_sight};
+pub use part::{Device, Part, REACH, Role, is_in_sight};
 pub use state::{Flags, State};

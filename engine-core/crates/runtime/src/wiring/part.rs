@@ -3,9 +3,9 @@
 use engine_map::{Name, ObjectId};
 use glam::DVec3;
 
-use super::effect::Arrival;
+use super::effect::Destination;
 use super::lock::Lock;
-use super::machine::{Alarm, Context};
+use super::machine::{Alarm, Context, Touch};
 use super::state::{Flags, State};
 use crate::pose::Pose;
 use crate::volume::Volume;
@@ -13,22 +13,13 @@ use crate::volume::Volume;
 /// How far from the player's chest something can be used.
 pub const REACH: f64 = 1.8;
 
-/// Whether something at an offset from the player's chest can be got at. `cast` gives how far a ray goes in a direction.
+/// Whether something at an offset from the player's chest can be got at. `cast` gives how far a ray goes in a
+/// direction.
 pub fn is_in_sight(offset: DVec3, cast: impl FnOnce(DVec3) -> Option<f64>) -> bool {
     /// A button may be set this deep into a wall.
     const SUNK: f64 = 0.1;
     let (direction, distance) = offset.normalize_and_length();
     distance <= SUNK || cast(direction).is_none_or(|free| free >= distance - SUNK)
-}
-
-/// How the player stands to something that notices them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Touch {
-    Enter,
-    /// They were put there at once, as by a teleport.
-    Appear,
-    Stay,
-    Leave,
 }
 
 /// What a stock behaviour does in the logic. It keeps nothing: all that changes is in the [`Context`].
@@ -79,7 +70,7 @@ pub enum Role {
     Mover,
     Hazard,
     Checkpoint,
-    Transport(Arrival),
+    Transport(Destination),
     Goal,
     Counter {
         count: Name,
@@ -103,7 +94,7 @@ pub struct Part {
     pub prompt: Option<String>,
     pub lock: Lock,
     /// The seconds that it takes from off to on, if it moves.
-    pub whole_way: Option<f64>,
+    pub travel_time: Option<f64>,
     /// Whether the map has any of its lights on.
     pub is_lit: bool,
     pub device: Box<dyn Device>,
@@ -123,7 +114,7 @@ impl Part {
             sensor: None,
             prompt: None,
             lock: Lock::default(),
-            whole_way: None,
+            travel_time: None,
             is_lit: false,
             device: Box::new(Plain),
             warnings: Vec::new(),
@@ -131,7 +122,7 @@ impl Part {
     }
 
     pub fn pose_at(&self, state: &State, time: f64) -> Pose {
-        self.whole_way.map_or(self.home, |whole_way| self.device.pose(self.home, state.progress(time, whole_way)))
+        self.travel_time.map_or(self.home, |travel_time| self.device.pose(self.home, state.progress(time, travel_time)))
     }
 
     /// Where it rests when it is off, or on.

@@ -44,13 +44,13 @@ pub struct State {
 impl State {
     /// How far it is between off and on, from 0 to 1, where the whole way takes some seconds. This follows from the
     /// time alone, so it needs no update.
-    pub fn progress(&self, time: f64, whole_way: f64) -> f64 {
+    pub fn progress(&self, time: f64, travel_time: f64) -> f64 {
         let Flags { is_on, is_moving, .. } = self.flags;
         if !is_moving {
             return f64::from(is_on);
         }
         let (from, since) = self.departure;
-        let gone = (time - since) / whole_way;
+        let gone = (time - since) / travel_time;
         (if is_on { from + gone } else { from - gone }).clamp(0.0, 1.0)
     }
 }

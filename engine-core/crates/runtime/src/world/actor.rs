@@ -35,7 +35,8 @@ pub struct Actor {
     pub pose: Pose,
     name: String,
     object: Option<ObjectId>,
-    /// The zone that it belongs to, which says what location it is in. One that a game spawns outside any behaviour has none.
+    /// The zone that it belongs to, which says what location it is in. One that a game spawns outside any behaviour has
+    /// none.
     pub(crate) zone: Option<ZoneId>,
     /// Its components, with each parent before its children.
     pub(super) components: Vec<Component>,

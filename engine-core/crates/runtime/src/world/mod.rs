@@ -62,7 +62,7 @@ pub struct World {
     acting: Option<ActorId>,
     pub(crate) authority: Authority,
     pub(crate) own_player: PlayerId,
-    /// In the order of their ids.
+    /// The players, in the order of their ids.
     pub(crate) players: Vec<Presence>,
     pub(crate) names: BTreeMap<PlayerId, String>,
     pub(crate) shared: BTreeMap<String, String>,
@@ -133,8 +133,8 @@ impl World {
         heights.min_by(|left, right| (left - point.y).abs().total_cmp(&(right - point.y).abs()))
     }
 
-    /// How much the player has of something, or in a shared game all of them together, by a name in any letter case. Pick-ups count under their type's name,
-    /// and a former name of a type means the same count.
+    /// How much the player has of something, or in a shared game all of them together, by a name in any letter case.
+    /// Pick-ups count under their type's name, and a former name of a type means the same count.
     pub fn count(&self, name: &str) -> f64 {
         self.logic.count(&Name::new(name))
     }
@@ -182,7 +182,8 @@ impl World {
         }
     }
 
-    /// Runs something for each behaviour of an actor. They are taken out meanwhile, so that they can have the whole world.
+    /// Runs something for each behaviour of an actor. They are taken out meanwhile, so that they can have the whole
+    /// world.
     fn with_behaviours(&mut self, id: ActorId, mut run: impl FnMut(&mut dyn Behaviour, &mut Self)) {
         let Some(mut behaviours) = self.actor_mut(id).map(|actor| std::mem::take(&mut actor.behaviours)) else {
             return;

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use super::senses::Senses;
 use super::{ActorId, Event, World};
 use crate::player_id::PlayerId;
-use crate::wiring::{Arrival, Instigator};
+use crate::wiring::{Destination, Instigator};
 
 /// A game need not take its events, so only the newest are kept.
 const MOST_EVENTS: usize = 4096;
@@ -26,7 +26,7 @@ pub enum Authority {
 /// What the logic has decided about a player, for `Play` to carry out.
 #[derive(Default)]
 pub struct Fate {
-    pub destination: Option<Arrival>,
+    pub destination: Option<Destination>,
     pub checkpoint: Option<ObjectId>,
     /// What has just killed them.
     pub killer: Option<ObjectId>,
@@ -85,7 +85,7 @@ impl World {
     pub fn send_player_to(&mut self, zone: u32, at: Option<DVec2>) {
         let player = self.acting.and_then(|actor| self.nearest_player(actor)).unwrap_or(self.own_player);
         if let Some(presence) = self.presence_mut(player) {
-            presence.fate.destination = Some(Arrival::InZone(zone, at));
+            presence.fate.destination = Some(Destination::InZone(zone, at));
         }
     }
 
@@ -127,9 +127,8 @@ impl World {
             }
             Some(_) => {
                 let key: String = key.chars().take(40).collect();
-                self.send(Event::Warning(format!(
-                    "`{key}` is not shared: a game has up to {MOST_SHARED_VALUES} values, of {LONGEST_SHARED_TEXT} bytes each"
-                )));
+                let limits = format!("{MOST_SHARED_VALUES} values, of {LONGEST_SHARED_TEXT} bytes each");
+                self.send(Event::Warning(format!("`{key}` is not shared: a game has up to {limits}")));
             }
         }
     }

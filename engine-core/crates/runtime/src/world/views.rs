@@ -42,7 +42,7 @@ impl View {
 
 #[derive(Default)]
 pub struct Views {
-    /// By the index of their location.
+    /// The views, by the index of their location.
     pub all: BTreeMap<usize, View>,
     /// The location of each loaded zone. It is empty while all players are in one.
     pub locations: HashMap<ZoneId, usize>,

@@ -37,7 +37,7 @@ pub struct Ways {
 }
 
 impl Ways {
-    /// The answer, if it has come. The first call asks.
+    /// The way from a point to an X and Z, once it has been found. The first call asks for it.
     pub fn take(&mut self, me: ActorId, from: DVec3, to: DVec2) -> Option<Way> {
         match self.answers.get(&me) {
             Some(Some(_)) => return self.answers.remove(&me)?,

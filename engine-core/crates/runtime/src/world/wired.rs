@@ -7,11 +7,10 @@ use engine_base::space::Bounds;
 use engine_level::prelude::*;
 use engine_map::ObjectId;
 use foldhash::HashMap;
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::action::Action;
 use super::log::Happening;
-use super::ways::Way;
 use super::{ActorId, Authority, Event, World};
 use crate::stature::BODY_HEIGHT;
 use crate::wiring::{Effect, Instigator, REACH, Touching};
@@ -50,16 +49,11 @@ impl World {
         self.objects.actors.get(&object).copied().filter(|actor| self.actor(*actor).is_some())
     }
 
-    /// A value that is kept for an actor's object while its zone sleeps, one of each type. It starts as the default, and
-    /// does so again when the object is edited or spawned. An actor with no object has none.
+    /// A value that is kept for an actor's object while its zone sleeps, one of each type. It starts as the default,
+    /// and does so again when the object is edited or spawned. An actor with no object has none.
     pub fn kept<T: Any + Default>(&mut self, me: ActorId) -> Option<&mut T> {
         let values = self.objects.kept.entry(self.actor(me)?.object()?).or_default();
         values.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default())).downcast_mut()
-    }
-
-    /// The way from a point to an X and Z, once it has been found. Ask again in each update until then.
-    pub(crate) fn way(&mut self, me: ActorId, from: DVec3, to: DVec2) -> Option<Way> {
-        self.ways.take(me, from, to)
     }
 
     /// Ends an update: the logic learns where the players are, and all that follows from that happens.
@@ -143,19 +137,19 @@ impl World {
                 self.log.add(self.time, Happening::Warning(warning.clone()));
                 self.send(Event::Warning(warning));
             }
-            Effect::Send(_, arrival) => {
+            Effect::Send(_, destination) => {
                 for presence in self.addressed(instigator) {
-                    presence.fate.destination = Some(arrival);
+                    presence.fate.destination = Some(destination);
                 }
             }
             Effect::Checkpoint(object) => {
-                let mut news_for = Vec::new();
+                let mut newcomers = Vec::new();
                 for presence in self.addressed(instigator) {
                     if presence.fate.checkpoint.replace(object) != Some(object) {
-                        news_for.push(presence.id);
+                        newcomers.push(presence.id);
                     }
                 }
-                for player in news_for {
+                for player in newcomers {
                     self.send_to(player, Event::ReachedCheckpoint);
                 }
             }

@@ -82,7 +82,7 @@ impl Table {
         }
         self.host.update(&Input::default(), Play::STEP);
         if self.now.is_multiple_of(3) {
-            for (id, updates, snapshot) in self.host.news_for_guests() {
+            for (id, updates, snapshot) in self.host.updates_for_guests() {
                 let guest = self.guests.iter_mut().find(|guest| guest.id == id).unwrap();
                 guest.updates.0.extend(updates.into_iter().map(|update| (due, update)));
                 guest.snapshots.0.extend((self.random.f64() >= self.loss).then_some((due, snapshot)));

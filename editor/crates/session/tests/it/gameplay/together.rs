@@ -3,7 +3,8 @@
 use editor_testing::player::moving;
 use engine_runtime::prelude::*;
 use engine_runtime::{
-    Actor, ActorId, Autopilot, Behaviours, Component, Event, Input, Play, PlayerId, Pose, Progress, Start, World,
+    Actor, ActorId, Autopilot, Behaviours, Component, Event, Input, Play, PlayerId, Pose, Progress, Start, Update,
+    World,
 };
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::json;
@@ -394,4 +395,58 @@ fn a_guest_has_the_light_of_the_start_when_the_host_starts_again() {
     table.host.admit(table.guests[ann].id, "Ann").unwrap();
     table.wait(4.0);
     assert!(!is_night(table.play(ann)));
+}
+
+#[test]
+fn what_the_host_s_game_has_destroyed_stays_gone_until_the_host_has_it_again() {
+    let mut stage = field();
+    stage.add("well", "well", [6.0, -4.0], json!({}));
+    let mut behaviours = Behaviours::default();
+    behaviours.register("well", |_, actor| actor);
+    let mut table = Table::of(Play::start_with(stage.level.clone(), Start::default(), behaviours).unwrap(), None);
+    let ann = table.join("Ann");
+    let well_in = |play: &Play| play.world().actors().find(|(_, actor)| actor.name() == "well").map(|(id, _)| id);
+    let well = well_in(&table.host).unwrap();
+    table.host.world_mut().destroy(well);
+    table.wait(1.0);
+
+    stage.run(json!({"op": "slide", "uids": ["@well"], "by": [3, 0]}));
+    table.play(ann).follow(&stage.level);
+    table.wait(1.0);
+    assert_eq!(well_in(table.play(ann)), None);
+    table.host.follow(&stage.level);
+    table.wait(1.0);
+    assert!(well_in(table.play(ann)).is_some());
+}
+
+#[test]
+fn a_patrol_that_an_edit_stops_stands_where_the_host_has_it() {
+    let mut stage = field();
+    stage.add("figure", "guard", [-10.0, 10.0], json!({"Distance": 20}));
+    let mut table = two_guests(&stage);
+    table.wait(3.0);
+    stage.run(json!({"op": "set", "uids": ["@guard"], "properties": {"Distance": 0}}));
+    // The edit overtakes the places that are on their way.
+    table.follow(&stage.level);
+    table.wait(1.0);
+    assert!(place_of(table.play(0), "figure").distance(place_of(&table.host, "figure")) < 0.01);
+}
+
+#[test]
+fn a_guest_holds_only_so_much_of_what_its_host_tells_it() {
+    let mut table = Table::serve(&field().level);
+    let ann = table.join("Ann");
+    let play = table.play(ann);
+    let too_long = "x".repeat(70_000);
+    play.apply_update(Update::Shared("long".to_owned(), Some(too_long.clone())));
+    play.apply_update(Update::Count(too_long, Some(1.0)));
+    assert_eq!([play.world().all_shared().count(), play.world().counts().count()], [0, 0]);
+
+    for number in 100..100_200_u32 {
+        play.apply_update(Update::Shared(number.to_string(), Some(String::new())));
+        play.apply_update(Update::Count(number.to_string(), Some(1.0)));
+        play.apply_update(Update::Player(number, Some("Eve".to_owned())));
+    }
+    let world = play.world();
+    assert_eq!([world.all_shared().count(), world.counts().count(), world.players().count()], [4096, 100_000, 257]);
 }

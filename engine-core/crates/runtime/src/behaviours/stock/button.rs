@@ -29,7 +29,7 @@ struct Button {
 fn read(spawning: &Spawning<'_>, _: &Connections, part: &mut Part) {
     part.prompt = shared::prompt(spawning, "Press the button");
     part.lock = shared::lock(spawning);
-    part.whole_way = Some(SECONDS_TO_SINK);
+    part.travel_time = Some(SECONDS_TO_SINK);
     part.device = Box::new(Button { hold: HOLD.amount(spawning) });
 }
 

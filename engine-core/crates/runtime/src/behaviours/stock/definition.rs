@@ -12,8 +12,8 @@ pub struct Stock {
     pub events: &'static [&'static str],
     pub actions: &'static [&'static str],
     pub properties: &'static [StockProperty],
-    /// Whether a type has it merely by being named after it. That holds for few, or a kit's `sign` would be read and its
-    /// kitchen `counter` would count.
+    /// Whether a type has it merely by being named after it. That holds for few, or a kit's `sign` would be read and
+    /// its kitchen `counter` would count.
     pub goes_by_name: bool,
     /// Whether it does something, or watches a count, from the start of play, wherever the player is.
     pub starts_by_itself: bool,

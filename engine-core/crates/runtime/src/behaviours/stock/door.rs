@@ -76,7 +76,7 @@ fn read(spawning: &Spawning<'_>, connections: &Connections, part: &mut Part) {
     part.initial.is_on = STARTS_OPEN.is_set(spawning);
     part.initial.is_locked = STARTS_LOCKED.is_set(spawning);
     part.lock = door.lock.clone();
-    part.whole_way = Some(door.seconds);
+    part.travel_time = Some(door.seconds);
     part.device = Box::new(door);
 }
 
@@ -103,11 +103,7 @@ impl Device for Door {
     }
 
     fn touch(&self, context: &mut Context<'_>, touch: Touch) {
-        let is_open = match touch {
-            Touch::Enter | Touch::Appear => self.lock.admit(context),
-            Touch::Stay => self.lock.admit_quietly(context),
-            Touch::Leave => false,
-        };
+        let is_open = self.lock.admit_on(touch, context);
         self.set_open(context, is_open);
     }
 

@@ -45,12 +45,7 @@ impl Device for Goal {
     }
 
     fn touch(&self, context: &mut Context<'_>, touch: Touch) {
-        let is_admitted = match touch {
-            Touch::Enter | Touch::Appear => self.lock.admit(context),
-            Touch::Stay => self.lock.admit_quietly(context),
-            Touch::Leave => false,
-        };
-        if is_admitted {
+        if self.lock.admit_on(touch, context) {
             self.finish(context);
         }
     }

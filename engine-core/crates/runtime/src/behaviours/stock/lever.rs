@@ -31,7 +31,7 @@ fn read(spawning: &Spawning<'_>, _: &Connections, part: &mut Part) {
     part.prompt = shared::prompt(spawning, "Pull the lever");
     part.lock = shared::lock(spawning);
     part.initial.is_on = STARTS_PULLED.is_set(spawning);
-    part.whole_way = Some(SECONDS_TO_TILT);
+    part.travel_time = Some(SECONDS_TO_TILT);
     part.device = Box::new(Lever { tilt: TILT.amount(spawning).to_radians() });
 }
 

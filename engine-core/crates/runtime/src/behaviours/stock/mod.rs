@@ -1,7 +1,7 @@
 //! The behaviours that every game has, one to a file.
 //!
-//! To add one, write a module with a `STOCK`, and list it in [`ALL`]. `relay` is the shortest example of one that answers
-//! wires, and `spin` of one that moves its actor. `shared` has the properties that several of them read.
+//! To add one, write a module with a `STOCK`, and list it in [`ALL`]. `relay` is the shortest example of one that
+//! answers wires, and `spin` of one that moves its actor. `shared` has the properties that several of them read.
 
 mod button;
 mod checkpoint;

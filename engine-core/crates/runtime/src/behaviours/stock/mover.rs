@@ -1,4 +1,5 @@
-//! A lift or a platform, which carries the player between its place and a far end. With no wire to move it, it shuttles.
+//! A lift or a platform, which carries the player between its place and a far end. With no wire to move it, it
+//! shuttles.
 
 use engine_level::prelude::*;
 use engine_map::points::Route;
@@ -33,7 +34,7 @@ pub const STOCK: Stock = Stock {
 struct Mover {
     /// The seconds after it set out at which it is at each corner, and how far that is from its home.
     timetable: Vec<(f64, DVec3)>,
-    whole_way: f64,
+    travel_time: f64,
     wait: f64,
 }
 
@@ -49,12 +50,12 @@ fn read(spawning: &Spawning<'_>, connections: &Connections, part: &mut Part) {
             timetable.push((arrival + wait, corner));
         }
     }
-    let whole_way = timetable[timetable.len() - 1].0.max(0.05);
+    let travel_time = timetable[timetable.len() - 1].0.max(0.05);
     part.role = Role::Mover;
     part.initial.is_running =
         !STARTS_STOPPED.is_set(spawning) && !connections.has_input(part.id, &["go", "return", "toggle", "start"]);
-    part.whole_way = Some(whole_way);
-    part.device = Box::new(Mover { timetable, whole_way, wait: WAIT.amount(spawning) });
+    part.travel_time = Some(travel_time);
+    part.device = Box::new(Mover { timetable, travel_time, wait: WAIT.amount(spawning) });
 }
 
 /// The corners of its way, counted from its home, each with the seconds that it waits there.
@@ -87,7 +88,7 @@ impl Device for Mover {
             _ => return,
         };
         context.flags.is_running = is_running;
-        context.head_for(is_on, self.whole_way);
+        context.head_for(is_on, self.travel_time);
     }
 
     fn touch(&self, context: &mut Context<'_>, touch: Touch) {
@@ -104,13 +105,13 @@ impl Device for Mover {
                 context.fire(ARRIVALS[usize::from(!context.flags.is_on)]);
                 self.start(context);
             }
-            Alarm::Wait if context.flags.is_running => drop(context.head_for(!context.flags.is_on, self.whole_way)),
+            Alarm::Wait if context.flags.is_running => drop(context.head_for(!context.flags.is_on, self.travel_time)),
             Alarm::Wait => {}
         }
     }
 
     fn pose(&self, home: Pose, progress: f64) -> Pose {
-        let time = progress * self.whole_way;
+        let time = progress * self.travel_time;
         let next = self.timetable.partition_point(|(arrival, _)| *arrival <= time);
         let (since, from) = self.timetable[next.max(1) - 1];
         let offset =

@@ -18,6 +18,7 @@ use crate::pose::Pose;
 use crate::stature::BODY_HEIGHT;
 use crate::volume::Volume;
 use crate::wiring::{Connections, Context, Device, Effect, Part, Role, Touch};
+use crate::wording;
 use crate::world::{ActorBuilder, ActorId, Behaviour, ComponentId, Corner, Event, Way, World};
 
 pub const ROUTE: StockProperty = StockProperty::object("Route", "The route that it walks, or a marker to walk to");
@@ -65,7 +66,7 @@ struct Patrol {
 
 /// How far it has come, which outlives its zone's sleep.
 #[derive(Default)]
-struct Progress {
+struct PatrolState {
     next_stop: usize,
     /// The corners that are left on the way there, the next one last. `None` until it has been told them.
     corners: Option<Vec<Corner>>,
@@ -148,7 +149,7 @@ fn typed_offsets(spawning: &Spawning<'_>, home: Pose) -> Vec<DVec2> {
 
 impl Behaviour for Patrol {
     fn update(&mut self, me: ActorId, world: &mut World, seconds: f64) {
-        let Some(mut progress) = world.kept::<Progress>(me).map(std::mem::take) else { return };
+        let Some(mut progress) = world.kept::<PatrolState>(me).map(std::mem::take) else { return };
         let flags = world.logic.flags(self.object);
         let is_walking = if !flags.is_running || !flags.is_there() {
             Some(false)
@@ -170,7 +171,7 @@ impl Behaviour for Patrol {
 
 impl Patrol {
     /// Sees to it that it has a way to its next stop, or soon will.
-    fn ask_the_way(&self, me: ActorId, world: &mut World, progress: &mut Progress) {
+    fn ask_the_way(&self, me: ActorId, world: &mut World, progress: &mut PatrolState) {
         let is_shut = |corner: &Corner| !corner.marks.iter().all(|mark| world.logic.allows(mark));
         if progress.corners.as_ref().is_some_and(|corners| !corners.last().is_some_and(is_shut)) {
             return;
@@ -179,7 +180,7 @@ impl Patrol {
         let Some(location) = world.actor(me).map(|actor| actor.pose.location) else { return };
         let stop = self.stops[progress.next_stop % self.stops.len()].at;
         let feet = location - DVec3::Y * progress.clearance.unwrap_or(0.0);
-        let corners = match world.way(me, feet, stop) {
+        let corners = match world.ways.take(me, feet, stop) {
             None => return,
             Some(Way::Along { floor, mut corners, arrives }) => {
                 progress.clearance.get_or_insert(location.y - floor);
@@ -199,7 +200,7 @@ impl Patrol {
     }
 
     /// Takes a step. Gives whether it walks, or `None` while it waits to be told the way.
-    fn walk(&self, me: ActorId, world: &mut World, progress: &mut Progress, seconds: f64) -> Option<bool> {
+    fn walk(&self, me: ActorId, world: &mut World, progress: &mut PatrolState, seconds: f64) -> Option<bool> {
         let pose = world.actor(me)?.pose;
         let corners = progress.corners.as_mut()?;
         let clearance = DVec3::Y * progress.clearance.unwrap_or(0.0);
@@ -235,7 +236,7 @@ impl Patrol {
         Some(true)
     }
 
-    fn arrive(&self, world: &mut World, progress: &mut Progress) {
+    fn arrive(&self, world: &mut World, progress: &mut PatrolState) {
         let stop = self.stops[progress.next_stop % self.stops.len()];
         progress.corners = None;
         progress.next_stop = (progress.next_stop + 1) % self.stops.len();
@@ -247,11 +248,8 @@ impl Patrol {
         if !std::mem::replace(&mut progress.has_warned, true)
             && let Some(title) = world.logic.circuit().map(|circuit| circuit.title(self.object))
         {
-            let at = stop.at.round() + 0.0;
-            world.send(Event::Warning(format!(
-                "{title} finds no way to {}, {}, and goes as near as it can",
-                at.x, at.y
-            )));
+            let at = wording::ground_point(stop.at);
+            world.send(Event::Warning(format!("{title} finds no way to {at}, and goes as near as it can")));
         }
     }
 

@@ -12,7 +12,7 @@ use super::teleport;
 use crate::behaviours::property::{NOT_NEGATIVE, StockProperty};
 use crate::behaviours::spawning::{Spawning, property_values};
 use crate::volume::Volume;
-use crate::wiring::{Arrival, Connections, Lock, Part, Role};
+use crate::wiring::{Connections, Destination, Lock, Part, Role};
 use crate::world::{ActorBuilder, ActorId, World};
 
 const NAME: &str = "portal";
@@ -47,11 +47,11 @@ fn read(spawning: &Spawning<'_>, _: &Connections, part: &mut Part) {
         }
     };
     part.sensor = Some(Volume::sphere(part.home.location, RADIUS.amount(spawning)));
-    teleport::lead_to(spawning, part, Arrival::InZone(zone, at));
+    teleport::lead_to(spawning, part, Destination::InZone(zone, at));
 }
 
 fn make(_: &Spawning<'_>, part: &Part, actor: ActorBuilder) -> ActorBuilder {
-    let Role::Transport(Arrival::InZone(zone, _)) = part.role else { return actor };
+    let Role::Transport(Destination::InZone(zone, _)) = part.role else { return actor };
     actor.behaviour(move |me: ActorId, world: &mut World, _| {
         if world.towards_player(me).is_some_and(|offset| offset.length() <= PRELOAD_DISTANCE) {
             world.expect_player_in(zone);

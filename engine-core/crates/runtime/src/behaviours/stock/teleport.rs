@@ -4,7 +4,7 @@ use super::definition::Stock;
 use super::shared::{self, KEY, NEEDS, SHAPE, SPENDS};
 use crate::behaviours::property::StockProperty;
 use crate::behaviours::spawning::Spawning;
-use crate::wiring::{Arrival, Connections, Context, Device, Effect, Lock, Part, Role, Touch};
+use crate::wiring::{Connections, Context, Destination, Device, Effect, Lock, Part, Role, Touch};
 
 const TO: StockProperty = StockProperty::object("To", "The marker, or other object, that the player arrives at");
 
@@ -17,7 +17,7 @@ pub const STOCK: Stock = Stock {
 };
 
 struct Transport {
-    arrival: Arrival,
+    destination: Destination,
     lock: Lock,
 }
 
@@ -25,23 +25,23 @@ fn read(spawning: &Spawning<'_>, _: &Connections, part: &mut Part) {
     if TO.uid(spawning).is_none() {
         spawning.warn("it has no To, and so leads nowhere");
     }
-    if let Some(destination) = TO.target(spawning) {
+    if let Some(target) = TO.target(spawning) {
         part.sensor = shared::volume(spawning, part);
-        lead_to(spawning, part, Arrival::AtObject(destination.id()));
+        lead_to(spawning, part, Destination::AtObject(target.id()));
     }
 }
 
 /// Has a part send the player somewhere, if they have what it needs.
-pub fn lead_to(spawning: &Spawning<'_>, part: &mut Part, arrival: Arrival) {
-    part.role = Role::Transport(arrival);
+pub fn lead_to(spawning: &Spawning<'_>, part: &mut Part, destination: Destination) {
+    part.role = Role::Transport(destination);
     part.lock = shared::lock(spawning);
-    part.device = Box::new(Transport { arrival, lock: part.lock.clone() });
+    part.device = Box::new(Transport { destination, lock: part.lock.clone() });
 }
 
 impl Transport {
     fn send(&self, context: &mut Context<'_>) {
         if self.lock.admit(context) {
-            context.cause(Effect::Send(context.me, self.arrival));
+            context.cause(Effect::Send(context.me, self.destination));
             context.fire("sent");
         }
     }

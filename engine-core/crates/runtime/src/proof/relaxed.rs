@@ -1,4 +1,4 @@
-//! The most that could be hoped for: what the player could come to if nothing ever shut again.
+//! The relaxed search: what the player could come to if nothing ever shut again.
 //!
 //! This takes no account of order, so it is quick however many levers there are. What it does not come to is sure to be
 //! out of reach, even where the search has had to stop short.
@@ -14,7 +14,7 @@ use super::setting::Setting;
 use crate::navigation::{NavMesh, Spot};
 use crate::wiring::{Connection, Logic, Mark, Part, Role, signals};
 
-pub struct Hope<'a> {
+pub struct RelaxedSearch<'a> {
     setting: &'a Setting,
     mesh: &'a NavMesh,
     at_start: Logic,
@@ -31,14 +31,14 @@ pub struct Hope<'a> {
     trusts_the_unknown: bool,
 }
 
-impl<'a> Hope<'a> {
+impl<'a> RelaxedSearch<'a> {
     pub fn of(setting: &'a Setting, mesh: &'a NavMesh, trusts_the_unknown: bool) -> Self {
         let circuit = &setting.circuit;
         let runs = |part: &&Arc<Part>| match part.role {
             Role::Own | Role::Patrol => trusts_the_unknown,
             _ => part.initial.is_running,
         };
-        let mut hope = Self {
+        let mut search = Self {
             setting,
             mesh,
             at_start: Logic::start(circuit.clone(), setting.relevance.connections.clone()),
@@ -49,15 +49,15 @@ impl<'a> Hope<'a> {
             supply: BTreeMap::new(),
             trusts_the_unknown,
         };
-        hope.enter(&setting.start);
-        let size = |hope: &Self| (hope.regions.len(), hope.reached.len(), hope.live.len(), hope.told.len());
+        search.enter(&setting.start);
+        let size = |search: &Self| (search.regions.len(), search.reached.len(), search.live.len(), search.told.len());
         loop {
-            let before = size(&hope);
-            hope.roam();
-            hope.count_and_ride();
-            hope.follow_wires();
-            if size(&hope) == before {
-                return hope;
+            let before = size(&search);
+            search.roam();
+            search.count_and_ride();
+            search.follow_wires();
+            if size(&search) == before {
+                return search;
             }
         }
     }
@@ -86,12 +86,13 @@ impl<'a> Hope<'a> {
         let all = &self.setting.regions.all;
         let mut waiting: Vec<_> = self.regions.iter().copied().collect();
         while let Some(index) = waiting.pop() {
-            let mut marks: Vec<_> =
-                all[index].marks.iter().chain(all[index].contents.iter().map(|own| &own.mark)).collect();
+            let mut marks: Vec<_> = all[index].all_marks().collect();
             for edge in &all[index].edges {
                 if edge.marks.iter().chain(&all[edge.to].marks).all(|mark| self.could_allow(mark)) {
                     marks.extend(&edge.marks);
-                    waiting.extend(self.regions.insert(edge.to).then_some(edge.to));
+                    if self.regions.insert(edge.to) {
+                        waiting.push(edge.to);
+                    }
                 }
             }
             for mark in marks {

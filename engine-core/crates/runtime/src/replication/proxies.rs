@@ -9,7 +9,7 @@ use engine_map::project::Collision;
 use engine_map::{Name, ObjectId, ZoneId};
 
 use super::track::{Blend, Track};
-use super::update::{ActorKey, Looks, MeshRecipe, Placing, Recipe, SolidShape};
+use super::update::{ActorKey, Appearance, MeshRecipe, PackedPose, Recipe, SolidShape};
 use crate::pose::Pose;
 use crate::streaming::Remains;
 use crate::world::{Actor, ActorId, Component, ComponentId, World};
@@ -28,35 +28,35 @@ impl Blend for Pose {
     }
 }
 
-struct StandIn {
-    looks: Looks,
+struct Proxy {
+    appearance: Appearance,
     track: Track<Pose>,
     /// The actor that was made from its recipe, with the generation of the assets if a model was lacking then.
     made: Option<(ActorId, Option<u64>)>,
-    /// The actor that has been given its latest looks. An object gets a new one whenever its zone wakes.
+    /// The actor that has been given its latest appearance. An object gets a new one whenever its zone wakes.
     dressed: Option<ActorId>,
 }
 
 #[derive(Default)]
-pub struct StandIns {
-    all: BTreeMap<ActorKey, StandIn>,
+pub struct Proxies {
+    all: BTreeMap<ActorKey, Proxy>,
     /// The host's time for the places that arrive.
     pub time: f64,
 }
 
-impl StandIns {
-    pub fn set_looks(&mut self, key: ActorKey, looks: Looks) {
+impl Proxies {
+    pub fn set_appearance(&mut self, key: ActorKey, appearance: Appearance) {
         if let Some(known) = self.all.get_mut(&key) {
-            known.looks = looks;
+            known.appearance = appearance;
             known.dressed = None;
         } else if self.all.len() < MOST_ACTORS {
-            self.all.insert(key, StandIn { looks, track: Track::default(), made: None, dressed: None });
+            self.all.insert(key, Proxy { appearance, track: Track::default(), made: None, dressed: None });
         }
     }
 
-    pub fn set_place(&mut self, key: ActorKey, placing: Placing) {
+    pub fn set_place(&mut self, key: ActorKey, pose: PackedPose) {
         if let Some(known) = self.all.get_mut(&key) {
-            known.track.add(self.time, placing.pose([1.0; 3]));
+            known.track.add(self.time, pose.unpacked([1.0; 3]));
         }
     }
 
@@ -74,9 +74,9 @@ impl StandIns {
 
     /// Has each actor be as it was at some time.
     pub fn show(&mut self, world: &mut World, level: &Level, remains: &mut Remains, time: f64) {
-        for (key, stand_in) in &mut self.all {
-            let Some(pose) = stand_in.track.at(time) else { continue };
-            let pose = Pose { scale: stand_in.looks.scale.map(f64::from).into(), ..pose };
+        for (key, proxy) in &mut self.all {
+            let Some(pose) = proxy.track.at(time) else { continue };
+            let pose = Pose { scale: proxy.appearance.scale.map(f64::from).into(), ..pose };
             let id = match *key {
                 ActorKey::Object(number) => {
                     let object = ObjectId::from_number(number);
@@ -88,33 +88,33 @@ impl StandIns {
                     remains.poses.insert(object, pose);
                     world.actor_of(object)
                 }
-                ActorKey::Spawned(_) => stand_in.made_actor(world, level, pose),
+                ActorKey::Spawned(_) => proxy.made_actor(world, level, pose),
             };
-            let is_stale = |id: &ActorId| {
-                world.actor(*id).is_some_and(|actor| actor.pose != pose || stand_in.dressed != Some(*id))
-            };
+            let is_stale =
+                |id: &ActorId| world.actor(*id).is_some_and(|actor| actor.pose != pose || proxy.dressed != Some(*id));
             let Some(id) = id.filter(is_stale) else { continue };
             let Some(actor) = world.actor_mut(id) else { continue };
             if actor.pose.location.distance(pose.location) > LONGEST_GLIDE {
                 actor.jump_to(pose);
             }
             actor.pose = pose;
-            if stand_in.dressed.replace(id) != Some(id) {
-                dress(actor, &stand_in.looks);
+            if proxy.dressed.replace(id) != Some(id) {
+                dress(actor, &proxy.appearance);
             }
         }
     }
 }
 
-impl StandIn {
-    /// The actor of one that the host's game has spawned. It is made again once a model that it lacked may have arrived.
+impl Proxy {
+    /// The actor of one that the host's game has spawned. It is made again once a model that it lacked may have
+    /// arrived.
     fn made_actor(&mut self, world: &mut World, level: &Level, pose: Pose) -> Option<ActorId> {
         let generation = level.assets.generation();
         if let Some((actor, _)) = self.made.take_if(|(_, lacked_in)| lacked_in.is_some_and(|own| own != generation)) {
             world.destroy(actor);
         }
         if self.made.is_none() {
-            let (actor, is_whole) = make(self.looks.recipe.as_ref()?, world, level, pose)?;
+            let (actor, is_whole) = make(self.appearance.recipe.as_ref()?, world, level, pose)?;
             self.made = Some((actor, (!is_whole).then_some(generation)));
             world.spawn_and_destroy();
         }
@@ -153,10 +153,10 @@ fn mesh_of(recipe: &MeshRecipe, level: &Level) -> Option<Component> {
     }))
 }
 
-fn dress(actor: &mut Actor, looks: &Looks) {
-    for (index, component) in looks.components.iter().enumerate() {
+fn dress(actor: &mut Actor, appearance: &Appearance) {
+    for (index, component) in appearance.components.iter().enumerate() {
         let id = ComponentId(index);
-        actor.set_relative(id, component.relative.pose(component.scale));
+        actor.set_relative(id, component.relative.unpacked(component.scale));
         actor.set_hidden(id, component.is_hidden);
         if let Some((clip, seconds)) = component.clip {
             let wanted = Playback { index: clip as usize, seconds };
