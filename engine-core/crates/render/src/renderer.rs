@@ -5,7 +5,7 @@ use engine_assets::LoadMode;
 use engine_level::lighting::Lighting;
 use wgpu::LoadOp;
 
-use crate::culling::{Culler, DrawList, Horizon, StandIns, Viewpoint, VisibleGround};
+use crate::culling::{CullCache, Culler, DrawList, Horizon, Viewpoint, VisibleGround};
 use crate::device::{Gpu, RenderError};
 use crate::feature::{DrawContext, Feature, Frame, Moment, Recorder};
 use crate::frame_bindings::{FrameBindings, FrameTextures};
@@ -27,7 +27,7 @@ pub struct Renderer {
     gpu: Gpu,
     features: Vec<Box<dyn Feature>>,
     resources: Resources,
-    stand_ins: StandIns,
+    cull_cache: CullCache,
     bindings: FrameBindings,
     /// Each of these is made for the first frame that has such shadows.
     shadow_maps: Option<ShadowMaps>,
@@ -43,7 +43,7 @@ impl Renderer {
         Self {
             features: features::create_all(&gpu),
             resources: Resources::new(&gpu),
-            stand_ins: StandIns::default(),
+            cull_cache: CullCache::default(),
             bindings: FrameBindings::new(&gpu),
             shadow_maps: None,
             lamp_shadows: None,
@@ -73,7 +73,7 @@ impl Renderer {
     /// Frees what it uploaded for models and grounds that are gone. Each frame does this too.
     pub fn free_unused(&mut self) {
         // Simplified models go first, since they have uploads of their own.
-        self.stand_ins.free_unused();
+        self.cull_cache.free_unused();
         for feature in &mut self.features {
             feature.free_unused();
         }
@@ -106,7 +106,7 @@ impl Renderer {
         let lighting = content.lighting.filter(|_| view.mode.is_lit()).unwrap_or(&clear_day);
 
         let land = self.prepare_land(target, view, content);
-        let mut culler = Culler::new(view, target, lighting, &mut self.stand_ins, gpu.device.limits().max_buffer_size);
+        let mut culler = Culler::new(view, target, lighting, &mut self.cull_cache, gpu.device.limits().max_buffer_size);
         let visible = Visibility::of(&mut culler, target, view, content, lighting, land);
         let (geometry, poses) = culler.finish();
         self.resources.grounds.prepare(&gpu, visible.other_grounds(), self.load_mode);
@@ -254,10 +254,9 @@ impl Renderer {
         // Water reads the scene's own depth, which a pass cannot do while it has that attached.
         let mut stats = self.run_pass(pass, group, frame, &PHASES[..3], list);
         let pass = passes::of_colour(encoder, "water", &target.colour, LoadOp::Load);
-        stats = stats + self.run_pass(pass, group, frame, &[Phase::Water], list);
+        stats += self.run_pass(pass, group, frame, &[Phase::Water], list);
         if !list.transparent_parts.is_empty() {
-            stats = stats
-                + self.run_pass(passes::of_scene(encoder, target, false), group, frame, &[Phase::Transparent], list);
+            stats += self.run_pass(passes::of_scene(encoder, target, false), group, frame, &[Phase::Transparent], list);
         }
         stats
     }
@@ -306,7 +305,7 @@ impl Renderer {
         pass.set_bind_group(0, group, &[]);
         let mut stats = Stats::default();
         for phase in phases {
-            stats = stats + self.run_phase(&mut pass, frame, *phase, list);
+            stats += self.run_phase(&mut pass, frame, *phase, list);
         }
         stats
     }
@@ -323,7 +322,7 @@ impl Renderer {
         let mut stats = Stats::default();
         for feature in &mut self.features {
             if feature.draws_in(phase, frame) {
-                stats = stats + feature.draw(pass, &mut context);
+                stats += feature.draw(pass, &mut context);
             }
         }
         stats

@@ -17,19 +17,15 @@ pub struct Stats {
     pub is_loading: bool,
 }
 
-impl std::ops::Add for Stats {
-    type Output = Self;
-
-    fn add(self, more: Self) -> Self {
-        Self {
-            draw_calls: self.draw_calls + more.draw_calls,
-            instances: self.instances + more.instances,
-            triangles: self.triangles + more.triangles,
-            lamps: self.lamps + more.lamps,
-            lamp_shadows: self.lamp_shadows + more.lamp_shadows,
-            tiles_uploaded: self.tiles_uploaded + more.tiles_uploaded,
-            animated: self.animated || more.animated,
-            is_loading: self.is_loading || more.is_loading,
-        }
+impl std::ops::AddAssign for Stats {
+    fn add_assign(&mut self, more: Self) {
+        self.draw_calls += more.draw_calls;
+        self.instances += more.instances;
+        self.triangles += more.triangles;
+        self.lamps += more.lamps;
+        self.lamp_shadows += more.lamp_shadows;
+        self.tiles_uploaded += more.tiles_uploaded;
+        self.animated |= more.animated;
+        self.is_loading |= more.is_loading;
     }
 }

@@ -46,8 +46,7 @@ impl EffectTextures {
     fn new(gpu: &Gpu, picture_size: [u32; 2]) -> Self {
         let texture = |label, halvings: u32, format| {
             let size = picture_size.map(|side| side.div_ceil(1 << halvings));
-            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-            gpu.device.create_texture(&texture_descriptor(label, size, format, usage)).create_view(&Default::default())
+            sampled_attachment(gpu, label, size, format)
         };
         Self {
             raw_occlusion: texture("raw occlusion", 1, TextureFormat::Rg16Float),
@@ -81,11 +80,10 @@ impl Target {
             multisampled: (samples > 1)
                 .then(|| attachment("multisampled picture", COLOUR_FORMAT, samples, TextureUsages::empty())),
             depth: attachment("depth", DEPTH_FORMAT, samples, depth_usage),
-            prepass_depth: is_high
-                .then(|| attachment("prepass depth", DEPTH_FORMAT, 1, TextureUsages::TEXTURE_BINDING)),
+            prepass_depth: is_high.then(|| sampled_attachment(gpu, "prepass depth", size, DEPTH_FORMAT)),
             water_depth: OnceLock::new(),
             effects: (is_high && gpu.abilities.float_targets).then(|| EffectTextures::new(gpu, size)),
-            outline_mask: attachment("outline mask", COLOUR_FORMAT, 1, TextureUsages::TEXTURE_BINDING),
+            outline_mask: sampled_attachment(gpu, "outline mask", size, COLOUR_FORMAT),
         })
     }
 
@@ -96,11 +94,7 @@ impl Target {
 
     /// The depth of the nearest water.
     pub(crate) fn water_depth(&self, gpu: &Gpu) -> &wgpu::TextureView {
-        self.water_depth.get_or_init(|| {
-            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-            let descriptor = texture_descriptor("water depth", self.size, DEPTH_FORMAT, usage);
-            gpu.device.create_texture(&descriptor).create_view(&Default::default())
-        })
+        self.water_depth.get_or_init(|| sampled_attachment(gpu, "water depth", self.size, DEPTH_FORMAT))
     }
 
     pub fn aspect(&self) -> f64 {
@@ -138,4 +132,10 @@ impl Target {
         let pixels = mapped.chunks(row_bytes as usize).flat_map(|row| &row[..width as usize * 4]).copied().collect();
         RgbaImage::from_raw(width, height, pixels).ok_or_else(|| failed(&"the picture came back short"))
     }
+}
+
+/// Makes a texture with one sample a pixel, which one pass draws into and a later one reads.
+pub fn sampled_attachment(gpu: &Gpu, label: &'static str, size: [u32; 2], format: TextureFormat) -> wgpu::TextureView {
+    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+    gpu.device.create_texture(&texture_descriptor(label, size, format, usage)).create_view(&Default::default())
 }

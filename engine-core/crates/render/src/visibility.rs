@@ -82,7 +82,7 @@ fn within_range(placed: &[Placed], eye: DVec3, lamp: &VisibleLamp) -> Vec<Placed
     let position = eye + lamp.position.as_dvec3();
     let is_near = |placed: &&Placed| {
         let bounds = placed.batch.bounds.transformed(&placed.matrix);
-        position.distance(position.max(bounds.min).min(bounds.max)) < lamp.range.into()
+        bounds.distance_to(position) < lamp.range.into()
     };
     placed.iter().filter(is_near).cloned().collect()
 }

@@ -9,11 +9,9 @@ use engine_level::scene::{Batch, GroundScene, Shape};
 use foldhash::HashMap;
 use glam::Vec3A;
 
-use super::canopy::Canopy;
-use super::colliders::ColliderModels;
+use super::cache::CullCache;
 use super::draw_list::{GpuInstance, MeshFlags, MeshRun};
-use crate::arc_cache::ArcCache;
-use crate::lod::{LodCache, ModelLods};
+use crate::lod::ModelLods;
 
 /// The instances of one model.
 pub struct Bucket {
@@ -84,27 +82,6 @@ struct BucketKey {
     tinted_ground: Option<*const GroundScene>,
 }
 
-/// What is kept from one frame to the next to stand in for models.
-#[derive(Default)]
-pub struct StandIns {
-    lods: LodCache,
-    colliders: ColliderModels,
-    canopies: ArcCache<Batch, Option<Arc<Canopy>>>,
-}
-
-impl StandIns {
-    pub fn free_unused(&mut self) {
-        // Colliders go first, since they have levels of detail of their own.
-        self.colliders.free_unused();
-        self.lods.free_unused();
-        self.canopies.free_unused();
-    }
-
-    pub(super) fn canopy_of(&mut self, batch: &Arc<Batch>) -> Option<Arc<Canopy>> {
-        self.canopies.get_or_insert_with(batch, || Canopy::of(batch, &mut self.lods).map(Arc::new)).clone()
-    }
-}
-
 pub struct Buckets {
     is_night: bool,
     shows_colliders: bool,
@@ -143,19 +120,19 @@ impl Buckets {
 
     /// The bucket for one of the current batch's shapes.
     #[inline]
-    pub fn of_shape(&mut self, batch: &Batch, shape: usize, stand_ins: &mut StandIns) -> &mut Bucket {
+    pub fn of_shape(&mut self, batch: &Batch, shape: usize, cache: &mut CullCache) -> &mut Bucket {
         let index = match self.index_by_shape[shape] {
             Some(index) => index,
-            None => self.find_or_add(batch, shape, stand_ins),
+            None => self.find_or_add(batch, shape, cache),
         };
         &mut self.all[index]
     }
 
-    fn find_or_add(&mut self, batch: &Batch, shape_index: usize, stand_ins: &mut StandIns) -> usize {
+    fn find_or_add(&mut self, batch: &Batch, shape_index: usize, cache: &mut CullCache) -> usize {
         let shape = &batch.shapes[shape_index];
         let is_ground = batch.ground.is_some();
         let as_collider = self.shows_colliders && !is_ground;
-        let collider = if as_collider { stand_ins.colliders.of(shape) } else { None };
+        let collider = if as_collider { cache.colliders.of(shape) } else { None };
         let model = collider.as_ref().unwrap_or(&shape.model);
         let is_hidden = as_collider && collider.is_none();
         let is_skinned = shape.clip.is_some() && !as_collider;
@@ -176,7 +153,7 @@ impl Buckets {
             self.all.push(Bucket {
                 model: model.clone(),
                 radius: shape.bounds().radius() as f32,
-                lods: stand_ins.lods.of(model, is_ground),
+                lods: cache.lods.of(model, is_ground),
                 is_ground,
                 is_skinned,
                 inverse_height: sways.then(|| height.recip()),

@@ -31,7 +31,8 @@ pub struct Canopy {
     /// How high each instance reaches.
     pub tops: Vec<f32>,
     highest: f32,
-    /// For the foot of each slice from the top down, the area that shows from the side above it, over that of the ground.
+    /// For the foot of each slice from the top down, the area that shows from the side above it, over that of the
+    /// ground.
     densities: [f32; SLICES],
     /// The corners of the rectangle around the origins.
     area: [Vec2; 2],
@@ -95,7 +96,7 @@ fn foot_of(slice: usize, highest: f32) -> f32 {
 
 /// How one canopy is seen from the eye.
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct CanopyView {
     hidden_below: f32,
     /// The middle of its cell, counted from the eye.
     middle: Vec2,
@@ -122,7 +123,7 @@ impl Crowd {
     }
 
     /// Adds a cell whose batch is moved by `offset` from the eye, and whose top is at `top` from there.
-    pub fn add(&mut self, canopy: &Canopy, offset: Vec2, top: f32) -> Option<Sight> {
+    pub fn add(&mut self, canopy: &Canopy, offset: Vec2, top: f32) -> Option<CanopyView> {
         let [min, max] = canopy.area.map(|corner| corner + offset);
         let nearest = Vec2::ZERO.clamp(min, max).length();
         // The lines of sight that matter are those to the upper part of the crowd.
@@ -138,16 +139,16 @@ impl Crowd {
             self.squares.insert(square, hidden_below);
         }
         let depth_in_front = (max - min).length() / 2.0 + (canopy.highest - hidden_below) / slope;
-        Some(Sight { hidden_below, middle: min.midpoint(max), depth_in_front })
+        Some(CanopyView { hidden_below, middle: min.midpoint(max), depth_in_front })
     }
 
     /// The height that an object of a cell must reach in order to be drawn.
-    pub fn hidden_below(&self, sight: Sight) -> f32 {
-        let towards_eye = -sight.middle.normalize_or_zero() * sight.depth_in_front / POINTS_IN_FRONT as f32;
+    pub fn hidden_below(&self, view: CanopyView) -> f32 {
+        let towards_eye = -view.middle.normalize_or_zero() * view.depth_in_front / POINTS_IN_FRONT as f32;
         let in_front = (1..=POINTS_IN_FRONT).map(|step| {
-            let square = ((sight.middle + towards_eye * step as f32) / SQUARE).floor().as_ivec2();
+            let square = ((view.middle + towards_eye * step as f32) / SQUARE).floor().as_ivec2();
             self.squares.get(&square).copied().unwrap_or(0.0)
         });
-        in_front.fold(sight.hidden_below, f32::min)
+        in_front.fold(view.hidden_below, f32::min)
     }
 }

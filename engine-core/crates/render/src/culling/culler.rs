@@ -5,16 +5,17 @@ use std::sync::{Arc, Once};
 use engine_base::space::Bounds;
 use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
-use engine_level::scene::{Batch, Placed};
+use engine_level::scene::{Batch, Instance, Placed, Shape};
 use glam::{Affine3A, DAffine3, DVec3, Vec3A, Vec3Swizzles, Vec4};
 
-use super::buckets::{Buckets, StandIns, transparent_parts};
-use super::canopy::{Canopy, Crowd, Sight};
+use super::buckets::{Bucket, Buckets, transparent_parts};
+use super::cache::CullCache;
+use super::canopy::{Canopy, CanopyView, Crowd};
 use super::draw_list::{DrawList, FrameGeometry, GpuInstance, VisibleGround, WaterSurface};
 use super::horizon::Horizon;
 use super::poses::Poses;
 use super::viewpoint::{Purpose, Viewpoint, distance_from_eye};
-use crate::lod::{Finish, ImpostorMesh, Lod, PixelSize};
+use crate::lod::{ImpostorMesh, ImpostorStyle, Lod, PixelSize};
 use crate::target::Target;
 use crate::view::{Quality, View, ViewMode};
 
@@ -29,7 +30,7 @@ pub struct Culler<'a> {
     is_night: bool,
     /// Whether crowds may hide their own objects, which needs levels of detail and perspective.
     has_canopies: bool,
-    stand_ins: &'a mut StandIns,
+    cache: &'a mut CullCache,
     /// How many more objects the frame's buffers are sure to hold.
     capacity_left: usize,
     geometry: FrameGeometry,
@@ -44,7 +45,7 @@ struct VisibleBatch<'a> {
     /// The corners of its footprint if it is ground, or else zero.
     footprint: Vec4,
     /// What it is as a crowd, if it is dense enough to hide some of itself.
-    canopy: Option<(Arc<Canopy>, Sight)>,
+    canopy: Option<(Arc<Canopy>, CanopyView)>,
 }
 
 impl<'a> Culler<'a> {
@@ -52,7 +53,7 @@ impl<'a> Culler<'a> {
         view: &View,
         target: &Target,
         lighting: &Lighting,
-        stand_ins: &'a mut StandIns,
+        cache: &'a mut CullCache,
         max_buffer_size: u64,
     ) -> Self {
         Self {
@@ -64,7 +65,7 @@ impl<'a> Culler<'a> {
             quality: target.quality,
             has_canopies: view.lod && view.camera.orthographic.is_none() && view.mode != ViewMode::Colliders,
             is_night: lighting.night > 0.0,
-            stand_ins,
+            cache,
             capacity_left: (max_buffer_size / ImpostorMesh::MAX_BYTES_EACH) as usize,
             geometry: FrameGeometry::default(),
             poses: Poses::default(),
@@ -76,8 +77,8 @@ impl<'a> Culler<'a> {
         self.cull_within(placed.iter(), viewpoint, Horizon::default())
     }
 
-    /// Finds what a viewpoint sees before a horizon. The level of detail goes by the distance from the camera's eye for every viewpoint,
-    /// or things would cast shadows on themselves.
+    /// Finds what a viewpoint sees before a horizon. The level of detail goes by the distance from the camera's eye for
+    /// every viewpoint, or things would cast shadows on themselves.
     pub fn cull_within<'p>(
         &mut self,
         placed: impl Iterator<Item = &'p Placed>,
@@ -107,10 +108,10 @@ impl<'a> Culler<'a> {
             if self.has_canopies
                 && viewpoint.purpose == Purpose::Picture
                 && !batch.ranks.is_empty()
-                && let Some(own) = self.stand_ins.canopy_of(batch)
+                && let Some(own) = self.cache.canopy_of(batch)
             {
                 canopy =
-                    crowd.add(&own, to_eye.translation.xz().as_vec2(), bounds.max.y as f32).map(|sight| (own, sight));
+                    crowd.add(&own, to_eye.translation.xz().as_vec2(), bounds.max.y as f32).map(|view| (own, view));
             }
             batches.push(VisibleBatch { batch, to_eye: to_eye.as_affine3a(), bounds, footprint, canopy });
         }
@@ -153,9 +154,10 @@ impl<'a> Culler<'a> {
     ) {
         let VisibleBatch { batch, to_eye, .. } = *visible;
         let scale = Vec3A::from([0, 1, 2].map(|axis| to_eye.matrix3.col(axis).length())).max_element();
-        let min_rank = self.pixel_size.min_rank(distance_from_eye(&visible.bounds) as f32);
-        let canopy = visible.canopy.as_ref().map(|(canopy, sight)| (&canopy.tops, crowd.hidden_below(*sight)));
-        let largest_hidden = self.pixel_size.largest_hidden_radius(distance_from_eye(&visible.bounds) as f32);
+        let nearest = distance_from_eye(&visible.bounds) as f32;
+        let min_rank = self.pixel_size.min_rank(nearest);
+        let canopy = visible.canopy.as_ref().map(|(canopy, view)| (&canopy.tops, crowd.hidden_below(*view)));
+        let largest_hidden = self.pixel_size.largest_hidden_radius(nearest);
         buckets.begin_batch(batch);
         for (index, (instance, sphere)) in batch.instances.iter().zip(&batch.spheres).enumerate() {
             let rank = batch.ranks.get(index).map(|rank| rank * scale * scale);
@@ -185,7 +187,7 @@ impl<'a> Culler<'a> {
             if let Some(size) = size {
                 matrix.matrix3 *= size;
             }
-            let bucket = buckets.of_shape(batch, instance.shape as usize, self.stand_ins);
+            let bucket = buckets.of_shape(batch, instance.shape as usize, self.cache);
             let shape = &batch.shapes[instance.shape as usize];
             if bucket.is_hidden || viewpoint.purpose == (Purpose::LampShadow { housing: Some(centre) }) {
                 continue;
@@ -214,7 +216,7 @@ impl<'a> Culler<'a> {
                     self.geometry.impostors.add(
                         silhouettes,
                         &matrix,
-                        Finish { tint: instance.tint, glows: !bucket.is_switched_off },
+                        ImpostorStyle { tint: instance.tint, is_emissive: !bucket.is_switched_off },
                         viewpoint.facing,
                         corners,
                         area_scale,
@@ -225,22 +227,11 @@ impl<'a> Culler<'a> {
                     let share = || self.pixel_size.share_of_picture(centre.length(), radius);
                     let level = (bucket.lods.artists_level(&bucket.model, share))
                         .unwrap_or_else(|| bucket.lods.level_within(&bucket.model, bucket.radius, error_in_model));
-                    let mut extra = visible.footprint;
-                    if !bucket.is_ground {
-                        let [red, green, blue] = instance.tint.0;
-                        let tint = u32::from_be_bytes([0, red, green, blue]) as f32;
-                        let first_joint = if bucket.is_skinned {
-                            self.poses.first_joint(shape, instance.phase, self.time)
-                        } else {
-                            None
-                        };
-                        extra = Vec4::new(
-                            first_joint.unwrap_or(0) as f32,
-                            shape.look.sway,
-                            bucket.inverse_height.unwrap_or(0.0),
-                            if self.mode == ViewMode::LevelOfDetail { level as f32 } else { tint },
-                        );
-                    }
+                    let extra = if bucket.is_ground {
+                        visible.footprint
+                    } else {
+                        self.extra_of(bucket, shape, instance, level)
+                    };
                     let new = GpuInstance::new(matrix, extra);
                     let list = bucket.list(level, is_small, matrix.matrix3.determinant() < 0.0);
                     // A damaged file can pile thousands on one spot, and each would fill the same pixels again.
@@ -250,6 +241,21 @@ impl<'a> Culler<'a> {
                 }
             }
         }
+    }
+
+    /// What the shaders are told of an object besides its matrix. [`GpuInstance`] describes the four numbers.
+    #[inline]
+    fn extra_of(&mut self, bucket: &Bucket, shape: &Shape, instance: &Instance, level: usize) -> Vec4 {
+        let [red, green, blue] = instance.tint.0;
+        let tint = u32::from_be_bytes([0, red, green, blue]) as f32;
+        let first_joint =
+            if bucket.is_skinned { self.poses.first_joint(shape, instance.phase, self.time) } else { None };
+        Vec4::new(
+            first_joint.unwrap_or(0) as f32,
+            shape.look.sway,
+            bucket.inverse_height.unwrap_or(0.0),
+            if self.mode == ViewMode::LevelOfDetail { level as f32 } else { tint },
+        )
     }
 }
 

@@ -1,8 +1,8 @@
 //! Finds what stands behind hills.
 //!
-//! The ground around the eye is cut into sectors, and each of those into rings. In a sector, the horizon at a ring is the
-//! steepest line of sight that the ground up to there is sure to stop. A sector ends where there is no ground, or ground
-//! with holes, since a line of sight could pass under the surface there.
+//! The ground around the eye is cut into sectors, and each of those into rings. In a sector, the horizon at a ring is
+//! the steepest line of sight that the ground up to there is sure to stop. A sector ends where there is no ground, or
+//! ground with holes, since a line of sight could pass under the surface there.
 
 use std::f64::consts::TAU;
 
@@ -22,7 +22,7 @@ const SLOPE_MARGIN: f32 = 0.006;
 /// Ground with less relief than this is not worth the work.
 const LEAST_RELIEF: f64 = 4.0;
 
-/// The default hides nothing.
+/// What the hills around the eye hide. The default hides nothing.
 #[derive(Default)]
 pub struct Horizon {
     /// For each sector, the rise over the run that is hidden beyond each ring.
@@ -39,8 +39,7 @@ pub struct Occluder<'a> {
 
 impl Horizon {
     pub fn of(occluders: &[Occluder<'_>]) -> Self {
-        let bounds = occluders.iter().map(|own| own.ground.bounds);
-        let has_relief = bounds.into_iter().any(|bounds| bounds.max.y - bounds.min.y > LEAST_RELIEF);
+        let has_relief = occluders.iter().any(|own| own.ground.bounds.max.y - own.ground.bounds.min.y > LEAST_RELIEF);
         let mut under_eye = occluders.iter().filter(|own| own.area.contains(DVec2::ZERO)).peekable();
         if !has_relief || under_eye.peek().is_none() || !under_eye.all(Occluder::is_below_eye) {
             return Self::default();
@@ -54,7 +53,7 @@ impl Horizon {
             return false;
         }
         let area = bounds.footprint();
-        let nearest = DVec2::ZERO.clamp(area.min, area.max).length();
+        let nearest = area.distance_to(DVec2::ZERO);
         let radius = area.size().length() / 2.0;
         let (direction, distance) = area.centre().normalize_and_length();
         if nearest < FIRST_RADIUS * GROWTH || radius >= distance || !distance.is_finite() {

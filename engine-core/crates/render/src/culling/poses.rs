@@ -1,4 +1,5 @@
-//! The joint matrices and morph weights of the animated instances of one frame. Instances that are in step share a pose.
+//! The joint matrices and morph weights of the animated instances of one frame. Instances that are in step share a
+//! pose.
 
 use std::sync::Arc;
 

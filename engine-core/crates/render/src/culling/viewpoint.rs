@@ -82,9 +82,8 @@ impl Frustum {
 
     /// Whether a box may be in view. It takes longer than [`Frustum::touches_box`], and lets far less through.
     pub fn touches_box_closely(&self, bounds: &Bounds) -> bool {
-        let origin = self.origin.as_dvec3();
         self.touches_box(bounds)
-            && origin.distance(origin.clamp(bounds.min, bounds.max)) < self.far.into()
+            && bounds.distance_to(self.origin.as_dvec3()) < self.far.into()
             && self.touches_hull(&bounds.corners().map(|corner| corner.as_vec3()))
     }
 
@@ -102,5 +101,5 @@ impl Frustum {
 
 /// How far from the eye the nearest point of a box is.
 pub fn distance_from_eye(bounds: &Bounds) -> f64 {
-    DVec3::ZERO.clamp(bounds.min, bounds.max).length()
+    bounds.distance_to(DVec3::ZERO)
 }

@@ -32,7 +32,8 @@ fn excess_at(pixel: vec2i) -> vec3f {
 @fragment
 fn fragment_bright(point: Varyings) -> @location(0) vec4f {
     let pixel = vec2i(point.clip.xy) * 2;
-    return vec4f((excess_at(pixel) + excess_at(pixel + 1) + excess_at(pixel + vec2i(1, 0)) + excess_at(pixel + vec2i(0, 1))) / 4.0, 1.0);
+    let sum = excess_at(pixel) + excess_at(pixel + 1) + excess_at(pixel + vec2i(1, 0)) + excess_at(pixel + vec2i(0, 1));
+    return vec4f(sum / 4.0, 1.0);
 }
 
 // The mean of four samples that lie some texels from a place.

@@ -52,7 +52,8 @@ fn vertex_impostor(corner: ImpostorVertex) -> Varyings {
     } else if VIEW_MODE == LEVEL_OF_DETAIL {
         light = IMPOSTOR;
     }
-    return Varyings(frame.view_projection * vec4f(corner.position, 1.0), to_srgb(tone_curve(through_fog(light, corner.position))));
+    let colour = to_srgb(tone_curve(through_fog(light, corner.position)));
+    return Varyings(frame.view_projection * vec4f(corner.position, 1.0), colour);
 }
 
 @fragment

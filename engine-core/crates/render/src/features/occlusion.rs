@@ -7,7 +7,7 @@ use crate::phase::Output;
 use crate::pipeline::{PipelineSpec, Pipelines};
 
 struct Occlusion {
-    /// By their fragment entry point.
+    /// The key is the fragment entry point.
     pipelines: Pipelines<&'static str>,
     source_layout: wgpu::BindGroupLayout,
 }

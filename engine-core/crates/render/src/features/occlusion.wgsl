@@ -11,7 +11,8 @@ const MOST_OF_PICTURE = 0.08;
 fn point_at(pixel: vec2i) -> vec3f {
     let inside = clamp(pixel, vec2i(0), vec2i(frame.picture_size) - 1);
     let ahead = min(depth_ahead(textureLoad(source, inside, 0).r), 6e4);
-    return vec3f((vec2f(inside) + 0.5 - frame.picture_size / 2.0) * (frame.pixel_size.x + frame.pixel_size.y * ahead), ahead);
+    let pixel_size = frame.pixel_size.x + frame.pixel_size.y * ahead;
+    return vec3f((vec2f(inside) + 0.5 - frame.picture_size / 2.0) * pixel_size, ahead);
 }
 
 // The step to a neighbour on the same surface, which is the one that differs less in depth.
@@ -19,7 +20,8 @@ fn step_along(pixel: vec2i, centre: vec3f, way: vec2i) -> vec3f {
     let forwards = point_at(pixel + way) - centre;
     let backwards = centre - point_at(pixel - way);
     // At the picture's edge, one of them is the pixel itself.
-    let takes_forwards = (abs(forwards.z) < abs(backwards.z) && any(forwards != vec3f(0.0))) || all(backwards == vec3f(0.0));
+    let takes_forwards = (abs(forwards.z) < abs(backwards.z) && any(forwards != vec3f(0.0)))
+        || all(backwards == vec3f(0.0));
     return select(backwards, forwards, takes_forwards);
 }
 
@@ -42,8 +44,8 @@ fn fragment_measure(@builtin(position) position: vec4f) -> @location(0) vec4f {
     for (var index = 0; index < SAMPLES; index++) {
         // This turns it by the golden angle.
         way = vec2f(dot(way, vec2f(-0.7374, -0.6755)), dot(way, vec2f(0.6755, -0.7374)));
-        let reach = 1.5 + pixels * (f32(index) + fract(turn * 4.0 + 0.125)) / f32(SAMPLES);
-        let offset = point_at(pixel + vec2i(round(way * reach))) - centre;
+        let pixels_away = 1.5 + pixels * (f32(index) + fract(turn * 4.0 + 0.125)) / f32(SAMPLES);
+        let offset = point_at(pixel + vec2i(round(way * pixels_away))) - centre;
         let squared = dot(offset, offset);
         let rise = dot(offset, normal) * inverseSqrt(squared + 1e-12);
         occluded += saturate(rise - 0.15) * saturate(1.0 - squared / (radius * radius * 2.0));

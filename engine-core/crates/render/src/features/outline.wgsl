@@ -12,7 +12,8 @@ fn mask_at(at: vec2i) -> vec2f {
 @fragment
 fn fragment_outline(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let at = vec2i(position.xy);
-    let straight = mask_at(at + vec2i(2, 0)) + mask_at(at - vec2i(2, 0)) + mask_at(at + vec2i(0, 2)) + mask_at(at - vec2i(0, 2));
+    let straight = mask_at(at + vec2i(2, 0)) + mask_at(at - vec2i(2, 0))
+        + mask_at(at + vec2i(0, 2)) + mask_at(at - vec2i(0, 2));
     let slanted = mask_at(at + 1) + mask_at(at - 1) + mask_at(at + vec2i(1, -1)) + mask_at(at + vec2i(-1, 1));
     let inside = mask_at(at);
     let edge = saturate(straight * 0.7 + slanted) * (1.0 - inside);

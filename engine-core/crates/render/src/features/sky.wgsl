@@ -2,6 +2,7 @@
 
 override NIGHT_SKY: bool = false;
 
+// How bright the sky is indoors, as a share of the even light there.
 const VOID = 0.1;
 
 // A software driver takes far longer to read a uniform than a varying, and the sky can fill the whole picture.
@@ -31,7 +32,12 @@ fn vertex_sky(@builtin(vertex_index) index: u32) -> SkyVaryings {
     sky.below *= shown;
     let at_night = vec3f(frame.environment.stars * frame.environment.exposure);
     let light = select(frame.environment.light, at_night, NIGHT_SKY) * frame.environment.open_air;
-    return SkyVaryings(vec4f(corner, 0.0, 1.0), direction.xyz, sky.towards_sun, sky.zenith, sky.horizon, sky.below, sky.glow, sky.cloud_light, sky.clouds, light);
+    return SkyVaryings(
+        vec4f(corner, 0.0, 1.0),
+        direction.xyz,
+        sky.towards_sun, sky.zenith, sky.horizon, sky.below, sky.glow, sky.cloud_light, sky.clouds,
+        light,
+    );
 }
 
 // Each cell of a grid over the sky may hold one star.
@@ -57,7 +63,9 @@ fn moonlight(offset: vec3f) -> vec3f {
 @fragment
 fn fragment_sky(point: SkyVaryings) -> @location(0) vec4f {
     let direction = normalize(point.direction);
-    let sky = Sky(point.towards_sun, point.zenith, point.horizon, point.below, point.glow, point.cloud_light, point.clouds);
+    let sky = Sky(
+        point.towards_sun, point.zenith, point.horizon, point.below, point.glow, point.cloud_light, point.clouds,
+    );
     let light = point.light * saturate(direction.y * 40.0);
     var colour = sky_gradient(sky, direction);
     if NIGHT_SKY {

@@ -32,31 +32,41 @@ struct Varyings {
 }
 
 @vertex
-fn vertex_water(@location(0) own_position: vec3f, @location(1) own_normal: vec3f, @location(2) downstream: vec2f, instance: WaterInstance) -> Varyings {
+fn vertex_water(
+    @location(0) own_position: vec3f,
+    @location(1) own_normal: vec3f,
+    @location(2) downstream: vec2f,
+    instance: WaterInstance,
+) -> Varyings {
     let rows = mat3x4f(instance.row_x, instance.row_y, instance.row_z);
     let position = vec4f(own_position, 1.0) * rows;
-    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    let normal = normalize(own_normal * cofactors_of(rows));
     let current = (vec4f(downstream.x, 0.0, downstream.y, 0.0) * rows).xz * instance.colour.a;
-    return Varyings(frame.view_projection * vec4f(position, 1.0), position, normalize(own_normal * cofactors), instance.settings, instance.colour.rgb, current);
+    let clip = frame.view_projection * vec4f(position, 1.0);
+    return Varyings(clip, position, normal, instance.settings, instance.colour.rgb, current);
 }
 
 @fragment
 fn fragment_water_depth() {}
+
+fn solid_depth_at(pixel: vec2i) -> f32 {
+    return textureLoad(solid_depth, clamp(pixel, vec2i(0), vec2i(textureDimensions(solid_depth)) - 1), 0).r;
+}
 
 // How far ahead of the eye the solid things behind a pixel are.
 fn solid_ahead(pixel: vec2i) -> f32 {
     var value = textureLoad(solid_depth, pixel, 0).r;
     if HIGH_QUALITY {
         // At the edge of something in front, some samples of a pixel are water and its one depth is not.
-        let last = vec2i(textureDimensions(solid_depth)) - 1;
-        let beside = min(textureLoad(solid_depth, min(pixel + 1, last), 0).r, textureLoad(solid_depth, max(pixel - 1, vec2i(0)), 0).r);
-        let across = min(textureLoad(solid_depth, clamp(pixel + vec2i(1, -1), vec2i(0), last), 0).r, textureLoad(solid_depth, clamp(pixel + vec2i(-1, 1), vec2i(0), last), 0).r);
-        value = select(value, min(beside, across), min(beside, across) < value * 0.98);
+        let rising = min(solid_depth_at(pixel + vec2i(1, -1)), solid_depth_at(pixel + vec2i(-1, 1)));
+        let furthest = min(rising, min(solid_depth_at(pixel + 1), solid_depth_at(pixel - 1)));
+        value = select(value, furthest, furthest < value * 0.98);
     }
     return depth_ahead(value);
 }
 
-// Layers of ripples drift against each other, and all move with the flow. Each span divides the period of `eye_in_grid`.
+// Layers of ripples drift against each other, and all move with the flow. Each span divides the period of
+// `eye_in_grid`.
 fn ripples_at(place: vec2f) -> vec4f {
     var sum = textureSample(noise, noise_sampler, place / 12.5 + frame.time * vec2f(0.013, 0.009))
         + textureSample(noise, noise_sampler, place.yx / 5.0 + frame.time * vec2f(-0.027, 0.019)).grba - 1.0;

@@ -132,17 +132,11 @@ impl DrawnGround {
         images
             .normals_and_limits
             .update(gpu, Some(&self.heights), |image, area| texels::normals(image, area, gradient));
-        images.walkability.update(
-            gpu,
-            reached.map(|image| reduced(image, self.loaded.detail)).as_ref(),
-            texels::red_bytes,
-        );
+        let walkability = reached.map(|image| reduced(image, self.loaded.detail));
+        images.walkability.update(gpu, walkability.as_ref(), texels::red_bytes);
+        let holes = self.loaded.ground.holes.as_ref().map(relief::drawable);
         images.heights.update(gpu, Some(&self.heights), texels::heights)
-            + images.holes.update(
-                gpu,
-                self.loaded.ground.holes.as_ref().map(relief::drawable).as_ref(),
-                texels::red_bytes,
-            )
+            + images.holes.update(gpu, holes.as_ref(), texels::red_bytes)
             + images.paint.update(gpu, &self.loaded.blend.paint)
     }
 

@@ -37,7 +37,7 @@ pub use drawn::DrawnGround;
 /// How many bytes are kept of what has left the view, in case it comes back.
 const SPARE_BYTES: usize = 48 << 20;
 /// A load is called off when it has not been wanted for so many frames, which may be those of thumbnails.
-const PATIENCE: u64 = 16;
+const FRAMES_UNWANTED: u64 = 16;
 /// How long a frame that must not wait spends on ground that it has not drawn before.
 const TIME_A_FRAME: Duration = Duration::from_millis(12);
 /// Only so many of the nearest zones hide anything.
@@ -62,19 +62,20 @@ struct FrameState {
 #[derive(Default)]
 struct ZoneLevels {
     /// One for each [`Detail`].
-    levels: [Level; 3],
+    levels: [HeldLevel; 3],
     shown: Option<Detail>,
     chosen_in: u64,
 }
 
+/// What is held of a zone at one level of detail.
 #[derive(Default)]
-struct Level {
+struct HeldLevel {
     leases: Vec<Lease>,
     drawn: Option<Box<DrawnGround>>,
     wanted_in: u64,
 }
 
-impl Level {
+impl HeldLevel {
     fn lease(&mut self, scene: &GroundScene, detail: Detail, frame: u64) {
         self.wanted_in = frame;
         let is_current = self.leases.len() == scene.images().count()
@@ -212,7 +213,7 @@ impl Grounds {
         let now = self.frame.number;
         let mut spare = Vec::new();
         for (index, level) in self.zones.values_mut().flat_map(|zone| zone.levels.iter_mut().enumerate()) {
-            if level.drawn.is_none() && level.wanted_in + PATIENCE < now {
+            if level.drawn.is_none() && level.wanted_in + FRAMES_UNWANTED < now {
                 level.leases.clear();
             } else if level.drawn.is_some() && level.wanted_in < now && index != Detail::Coarse as usize {
                 spare.push(level);
@@ -223,8 +224,8 @@ impl Grounds {
         for level in spare {
             bytes += level.bytes();
             // A thumbnail must not cost the viewport its ground.
-            if bytes > SPARE_BYTES && level.wanted_in + PATIENCE < now {
-                *level = Level::default();
+            if bytes > SPARE_BYTES && level.wanted_in + FRAMES_UNWANTED < now {
+                *level = HeldLevel::default();
             }
         }
         (self.frame.tiles_uploaded, self.frame.is_loading)

@@ -54,7 +54,7 @@ pub struct UploadedLamps {
     pub clusters: wgpu::TextureView,
 }
 
-/// `None` if there are no lamps.
+/// Sorts a frame's lamps into clusters and uploads those. Gives `None` if there are no lamps.
 pub fn upload(gpu: &Gpu, lamps: &FrameLamps, view: &View, target: &Target) -> Option<UploadedLamps> {
     if lamps.all.is_empty() {
         return None;

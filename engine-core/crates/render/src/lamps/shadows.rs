@@ -4,8 +4,8 @@ use glam::{DMat4, DVec3, DVec4, UVec2, Vec3};
 
 use super::selection::VisibleLamp;
 use crate::culling::Frustum;
-use crate::device::{Gpu, texture_descriptor};
-use crate::target::DEPTH_FORMAT;
+use crate::device::Gpu;
+use crate::target::{DEPTH_FORMAT, sampled_attachment};
 
 /// These are the same in shadows.wgsl.
 const TILES: UVec2 = UVec2::new(9, 8);
@@ -30,9 +30,7 @@ impl ShadowAtlas {
     }
 
     fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let texture = gpu.device.create_texture(&texture_descriptor("lamp shadows", size.into(), DEPTH_FORMAT, usage));
-        Self { view: texture.create_view(&Default::default()) }
+        Self { view: sampled_attachment(gpu, "lamp shadows", size.into(), DEPTH_FORMAT) }
     }
 }
 

@@ -74,7 +74,7 @@ impl ImpostorMesh {
         &mut self,
         model: &Silhouettes,
         matrix: &Affine3A,
-        Finish { tint, glows }: Finish,
+        style: ImpostorStyle,
         facing: Facing,
         corners: usize,
         area_scale: f32,
@@ -83,12 +83,12 @@ impl ImpostorMesh {
         let middle = matrix.transform_point3a(model.middle);
         let towards = facing.towards.unwrap_or_else(|| -middle.normalize());
         let Some((area, mut vertex)) = blend_sides(model, &axes, towards) else { return };
-        if !glows {
+        if !style.is_emissive {
             vertex.emissive = [0; 4];
         }
-        if tint != Tint::NONE {
+        if style.tint != Tint::NONE {
             // sRGB is near enough to the square root that the colour is stored as.
-            for (channel, factor) in vertex.colour.iter_mut().zip(tint.0) {
+            for (channel, factor) in vertex.colour.iter_mut().zip(style.tint.0) {
                 *channel = (u16::from(*channel) * u16::from(factor) / 255) as u8;
             }
         }
@@ -117,9 +117,9 @@ impl ImpostorMesh {
 
 /// How one object's surface differs from its model's.
 #[derive(Clone, Copy)]
-pub struct Finish {
+pub struct ImpostorStyle {
     pub tint: Tint,
-    pub glows: bool,
+    pub is_emissive: bool,
 }
 
 /// Blends the three sides of a model that face a direction. Gives the area that they cover, and a vertex with their

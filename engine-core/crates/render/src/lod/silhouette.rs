@@ -161,10 +161,10 @@ fn shade(corners: [&Vertex; 3], weights: Vec3, material: &Material, is_back: boo
     let colour = vertex_colour * material.colour * sample(&material.texture);
     // The preview of a large texture has averaged its thin blades, so that share of the samples is kept.
     let is_averaged = |image: &Arc<Texture>| image.size != <[u32; 2]>::from(image.preview[0].dimensions());
-    let dice = || cell_hash((weights.truncate() * 1e4).as_i64vec2(), 0) as f32;
+    let hash = || cell_hash((weights.truncate() * 1e4).as_i64vec2(), 0) as f32;
     let opacity = match material.drawn_alpha() {
         Alpha::CutOut(1e-3..) if material.texture.image.as_ref().is_some_and(is_averaged) => {
-            f32::from(colour.w > dice())
+            f32::from(colour.w > hash())
         }
         Alpha::CutOut(cut_off) => f32::from(colour.w >= cut_off),
         Alpha::Blend => colour.w,

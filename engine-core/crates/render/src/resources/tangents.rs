@@ -48,7 +48,8 @@ impl<'a> Geometry<'a> {
         geometry
     }
 
-    /// Gives a vertex a tangent if it has none yet, or else adds a copy that has it. Gives the index of whichever it is.
+    /// Gives a vertex a tangent if it has none yet, or else adds a copy that has it. Gives the index of whichever it
+    /// is.
     fn vertex_with(&mut self, index: u32, tangent: Tangent) -> u32 {
         let vertices = self.vertices.to_mut();
         let vertex = &mut vertices[index as usize];

@@ -125,7 +125,7 @@ fn to_linear(srgb: vec3f) -> vec3f {
     return srgb * (srgb * (srgb * 0.305306 + 0.682171) + 0.012523);
 }
 
-// Square roots fit the sRGB curve to within one step, likewise.
+// Square roots fit the sRGB curve to within one step, and also spare a pow.
 fn to_srgb(light: vec3f) -> vec3f {
     let clamped = saturate(light);
     let root = sqrt(clamped);
@@ -135,6 +135,14 @@ fn to_srgb(light: vec3f) -> vec3f {
 
 fn brightest(colour: vec3f) -> f32 {
     return max(colour.r, max(colour.g, colour.b));
+}
+
+// What normals are multiplied by under a matrix. Unlike that, it keeps them square to the surface under uneven scale.
+fn cofactors_of(rows: mat3x4f) -> mat3x3f {
+    let x = rows[0].xyz;
+    let y = rows[1].xyz;
+    let z = rows[2].xyz;
+    return mat3x3f(cross(y, z), cross(z, x), cross(x, y));
 }
 
 // The tone curve leaves light alone up to here.

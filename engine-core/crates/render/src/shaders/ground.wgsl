@@ -78,16 +78,19 @@ fn pixels_from_edge(at: vec3f, pixel: vec2f, corners: vec4f) -> f32 {
 fn with_ground_lines(colour: vec3f, at: vec3f, footprint: vec4f) -> vec3f {
     let pixel = max(fwidth(at.xz), vec2f(1e-6));
     let in_grid = at.xz + frame.eye_in_grid;
-    let lines = max(max(grid_lines(in_grid, pixel, 1.0) * 0.5, grid_lines(in_grid, pixel, 10.0) * 0.8), grid_lines(in_grid, pixel, 100.0));
+    let finer = max(grid_lines(in_grid, pixel, 1.0) * 0.5, grid_lines(in_grid, pixel, 10.0) * 0.8);
+    let lines = max(finer, grid_lines(in_grid, pixel, 100.0));
     // The lines darken bright ground, and lighten dark ground.
     var result = mix(colour, select(colour * 0.58, colour + 0.04, brightest(colour) < 0.05), lines * frame.shows_grid);
     // The borders of a thousand zones must not hide what is on them.
     let boldness = clamp((footprint.z - footprint.x) / pixel.x / 120.0, 0.12, 0.5);
     // At night they would outshine all else.
     let dimming = saturate(0.15 + brightest(colour) * 5.0);
-    result = mix(result, BORDER * dimming, saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * boldness * frame.shows_borders);
+    let on_border = saturate(1.3 - pixels_from_edge(at, pixel, footprint)) * boldness;
+    result = mix(result, BORDER * dimming, on_border * frame.shows_borders);
     let has_current = f32(frame.current_zone.z > frame.current_zone.x);
-    return mix(result, CURRENT_BORDER * dimming, saturate(1.8 - pixels_from_edge(at, pixel, frame.current_zone)) * has_current * frame.shows_borders);
+    let on_current = saturate(1.8 - pixels_from_edge(at, pixel, frame.current_zone)) * has_current;
+    return mix(result, CURRENT_BORDER * dimming, on_current * frame.shows_borders);
 }
 
 // The texture coordinates of a place on the zone. The outermost pixels' centres lie on the zone's edges.
@@ -103,7 +106,8 @@ fn nearest_pixel(place: vec2f, size: vec2u) -> vec2u {
 fn slope_colour(normal: vec3f) -> vec3f {
     let angle = degrees(acos(clamp(normal.y, -1.0, 1.0)));
     let gentle = mix(vec3f(0.2, 0.7, 0.35), vec3f(0.95, 0.88, 0.2), saturate(angle / 30.0));
-    return mix(mix(gentle, vec3f(0.95, 0.42, 0.1), saturate(angle / 20.0 - 1.5)), vec3f(0.5, 0.08, 0.55), saturate(angle - 49.5));
+    let climbable = mix(gentle, vec3f(0.95, 0.42, 0.1), saturate(angle / 20.0 - 1.5));
+    return mix(climbable, vec3f(0.5, 0.08, 0.55), saturate(angle - 49.5));
 }
 
 // How far a pixel is on a contour line. Every fifth is bolder, and they fade out before they crowd together.
@@ -124,6 +128,7 @@ fn with_ground_tint(lit: vec3f, at: vec3f, normal: vec3f, place: vec2f, screen: 
     let is_blocked = textureLoad(normals_and_limits, nearest_pixel(place, textureDimensions(normals_and_limits)), 0).a;
     let is_walkable = textureLoad(walkability, nearest_pixel(place, textureDimensions(walkability)), 0).r;
     let stripe = step(0.5, fract((screen.x + screen.y) / 10.0));
-    let tinted = mix(colour, mix(UNREACHABLE, WALKABLE, is_walkable), mix(0.6, 0.45, is_walkable) * frame.shows_walkability);
+    let strength = mix(0.6, 0.45, is_walkable) * frame.shows_walkability;
+    let tinted = mix(colour, mix(UNREACHABLE, WALKABLE, is_walkable), strength);
     return mix(tinted, BLOCKED, is_blocked * (0.42 + 0.2 * stripe) * frame.shows_limits);
 }

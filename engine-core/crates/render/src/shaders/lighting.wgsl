@@ -47,7 +47,8 @@ fn highlight(surface: Surface, view: vec3f, towards: vec3f) -> vec3f {
     let alpha = surface.roughness * surface.roughness;
     let squared = alpha * alpha;
     let falloff = (1.0 - to_halfway * to_halfway) + to_halfway * to_halfway * squared;
-    let shadowing = to_light * sqrt(mix(to_view * to_view, 1.0, squared)) + to_view * sqrt(mix(to_light * to_light, 1.0, squared));
+    let shadowing = to_light * sqrt(mix(to_view * to_view, 1.0, squared))
+        + to_view * sqrt(mix(to_light * to_light, 1.0, squared));
     let slant = 1.0 - saturate(dot(view, halfway));
     let head_on = mix(vec3f(surface.reflectance.x), surface.colour, surface.metallic);
     let grazing = mix(surface.reflectance.y, 1.0, surface.metallic);
@@ -83,7 +84,8 @@ fn cluster_at(position: vec3f) -> vec3u {
     let depth = max(dot(position, frame.view_axes[2].xyz), 1e-3);
     let across = (clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5) * CLUSTER_GRID.xy;
     let cell = vec3f(across, frame.lamps.slicing.x + frame.lamps.slicing.y * log2(depth));
-    let index = dot(floor(clamp(cell, vec3f(0.0), CLUSTER_GRID - 0.5)), vec3f(1.0, CLUSTER_GRID.x, CLUSTER_GRID.x * CLUSTER_GRID.y));
+    let strides = vec3f(1.0, CLUSTER_GRID.x, CLUSTER_GRID.x * CLUSTER_GRID.y);
+    let index = dot(floor(clamp(cell, vec3f(0.0), CLUSTER_GRID - 0.5)), strides);
     let packed = textureLoad(clusters, place_of_row(u32(index)), 0).r;
     return (packed >> 12u) * 4u + vec3u(0u, (packed >> 8u) & 15u, packed & 255u);
 }
@@ -112,7 +114,8 @@ fn lamp_ray(entry: u32, position: vec3f) -> LampRay {
 fn with_lamps(sum: Light, surface: Surface, view: vec3f) -> Light {
     let entries = cluster_at(surface.position);
     var result = sum;
-    // A software driver pays for a branch that it does not take, so the lamps that have shadows get a loop of their own.
+    // A software driver pays for a branch that it does not take, so the lamps that have shadows get a loop of their
+    // own.
     if HIGH_QUALITY {
         for (var entry = entries.x; entry < entries.y; entry++) {
             let ray = lamp_ray(entry, surface.position);
@@ -185,7 +188,8 @@ fn shade(surface: Surface) -> Light {
     let mirrored = normalize(mix(reflect(-view, surface.normal), surface.normal, alpha * alpha));
     let open = mix(saturate(surface.occlusion * (1.0 + to_view)), surface.occlusion, surface.roughness);
     let of_sky = reflected_sky(mirrored, surface.roughness) * first * open + ambient * later;
-    return Light((direct.diffuse + ambient) * within, direct.specular * (1.0 + later / max(first, vec3f(1e-4))) + of_sky);
+    let highlights = direct.specular * (1.0 + later / max(first, vec3f(1e-4)));
+    return Light((direct.diffuse + ambient) * within, highlights + of_sky);
 }
 
 // How much of the sky the things around a pixel leave it.

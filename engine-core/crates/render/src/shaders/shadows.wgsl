@@ -18,7 +18,8 @@ fn in_cascade(index: i32, position: vec3f, lift: vec3f) -> vec3f {
     return (frame.cascades[index] * vec4f(position + lift * frame.shadow_texels[index], 1.0)).xyz;
 }
 
-// How much of the sun or the moon reaches a point. Each cascade fades into the next at its edge, and the last into light.
+// How much of the sun or the moon reaches a point. Each cascade fades into the next at its edge, and the last into
+// light.
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
     let lift = normal * 1.3 + frame.environment.towards_light * 0.8;
     var index = 3;

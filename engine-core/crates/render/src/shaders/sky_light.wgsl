@@ -14,7 +14,8 @@ struct Sky {
 
 fn frame_sky() -> Sky {
     let own = frame.environment;
-    return Sky(own.towards_sun, own.zenith, own.horizon, own.below, own.glow, own.cloud_light.rgb, vec4f(own.cloud_drift, own.clouds, own.open_air * saturate(own.clouds * 20.0)));
+    let clouds = vec4f(own.cloud_drift, own.clouds, own.open_air * saturate(own.clouds * 20.0));
+    return Sky(own.towards_sun, own.zenith, own.horizon, own.below, own.glow, own.cloud_light, clouds);
 }
 
 // The glow that the sun adds to the horizon in some direction.
@@ -28,7 +29,8 @@ fn glow_towards(sky: Sky, direction: vec3f) -> vec3f {
 fn sky_gradient(sky: Sky, direction: vec3f) -> vec3f {
     let level = 1.0 - abs(direction.y);
     let squared = level * level;
-    return mix(select(sky.below, sky.zenith, direction.y > 0.0), sky.horizon + glow_towards(sky, direction), squared * squared);
+    let pole = select(sky.below, sky.zenith, direction.y > 0.0);
+    return mix(pole, sky.horizon + glow_towards(sky, direction), squared * squared);
 }
 
 // Lays the clouds over a colour of the sky.
@@ -114,7 +116,8 @@ fn weather_along(direction: vec3f, distance: f32) -> vec4f {
     let in_ground_fog = distance * (ground_fog_up_to(safe_rise) - ground_fog_up_to(0.0)) / safe_rise;
     let in_fog = distance / sqrt(1.0 + max(rise, 0.0) * max(rise, 0.0) / (FOG_CEILING * FOG_CEILING));
     let passed = exp(-in_fog * frame.environment.fog_density - in_ground_fog * frame.environment.ground_fog_density);
-    let light = mix(frame.environment.horizon, frame.environment.from_above * 1.3, 0.35) + glow_towards(frame_sky(), direction) * 0.5;
+    let ambient = mix(frame.environment.horizon, frame.environment.from_above * 1.3, 0.35);
+    let light = ambient + glow_towards(frame_sky(), direction) * 0.5;
     return vec4f(light * frame.environment.fog_tint * (1.0 - passed), passed);
 }
 

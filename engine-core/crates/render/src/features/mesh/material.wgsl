@@ -48,8 +48,8 @@ struct Coverage {
 }
 
 // From near, the cut is a sharp line through the texture. From afar, its smaller levels hold the share that passes, and
-// that many pixels are kept. Which ones is fixed to the texture, so that they do not crawl, and so that layers of leaves
-// fill each other's gaps.
+// that many pixels are kept. Which ones is fixed to the texture, so that they do not crawl, and so that layers of
+// leaves fill each other's gaps.
 fn coverage_at(uv: vec2f, texel_alpha: f32, own_alpha: f32) -> Coverage {
     let alpha = texel_alpha * own_alpha;
     if !TEXTURED {
@@ -57,7 +57,8 @@ fn coverage_at(uv: vec2f, texel_alpha: f32, own_alpha: f32) -> Coverage {
     }
     let size = vec2f(textureDimensions(base_texture));
     let level = log2(max(max(length(dpdx(uv) * size), length(dpdy(uv) * size)), 1e-4));
-    let sharp = saturate((alpha - material.cut_off) / max(fwidth(alpha), 1e-5) + 0.5 + 1e-3) * step(material.cut_off * 0.5, alpha);
+    let edge = saturate((alpha - material.cut_off) / max(fwidth(alpha), 1e-5) + 0.5 + 1e-3);
+    let sharp = edge * step(material.cut_off * 0.5, alpha);
     let afar = saturate(level);
     // At a slant, the cells are long in the texture so as to be about a pixel each way.
     let cell = exp2(floor(log2(max(fwidth(uv) * size, vec2f(1.0)))));

@@ -33,7 +33,8 @@ fn vertex_prelit(vertex: Vertex, instance: Instance) -> PrelitVaryings {
 @fragment
 fn fragment_prelit(point: PrelitVaryings) -> @location(0) vec4f {
     if TEXTURED {
-        return vec4f(to_srgb(tone_curve(textureSample(base_texture, base_sampler, point.uv).rgb * point.light + point.fog)), 1.0);
+        let texel = textureSample(base_texture, base_sampler, point.uv).rgb;
+        return vec4f(to_srgb(tone_curve(texel * point.light + point.fog)), 1.0);
     }
     return vec4f(point.light, 1.0);
 }
@@ -56,7 +57,8 @@ fn surface_at(point: Varyings, colour: vec3f, is_front: bool) -> Surface {
         surface.normal = mapped_normal(point) * side;
     }
     if OCCLUSION_MAPPED {
-        surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, point.occlusion_uv).r, material.occlusion_strength);
+        let stored = textureSample(occlusion_map, occlusion_sampler, point.occlusion_uv).r;
+        surface.occlusion = mix(1.0, stored, material.occlusion_strength);
     }
     if !BLENDED {
         surface.occlusion = min(surface.occlusion, occlusion_at(point.clip.xy));
@@ -98,7 +100,8 @@ fn shade_pixel(point: Varyings, texel: vec4f, is_front: bool) -> vec4f {
         if GLOSSY {
             // Glass mirrors the sky when seen at a slant, and so hides more.
             let slant = 1.0 - abs(dot(towards_eye(point.position), surface.normal));
-            alpha = mix(alpha, 1.0, slant * slant * slant * slant * slant * saturate(alpha * 4.0) * (1.0 - surface.roughness));
+            let fresnel = slant * slant * slant * slant * slant;
+            alpha = mix(alpha, 1.0, fresnel * saturate(alpha * 4.0) * (1.0 - surface.roughness));
         }
     }
     light = through_fog(light, point.position);
@@ -150,7 +153,8 @@ fn fragment_tinted(point: Varyings, @builtin(front_facing) is_front: bool) -> @l
         discard;
     }
     let in_zone = (point.position.xz - point.footprint.xy) / (point.footprint.zw - point.footprint.xy);
-    return vec4f(with_ground_tint(colour.rgb, point.position, normalize(point.normal), in_zone, point.clip.xy), colour.a);
+    let tinted = with_ground_tint(colour.rgb, point.position, normalize(point.normal), in_zone, point.clip.xy);
+    return vec4f(tinted, colour.a);
 }
 
 @fragment

@@ -54,7 +54,7 @@ impl Feature for Meshes {
         };
         let mut stats = Stats::default();
         for run in runs {
-            stats = stats + self.draw_run(pass, context, run);
+            stats += self.draw_run(pass, context, run);
             // An instance with transparent parts was counted with its opaque ones.
             if context.phase != Phase::Transparent {
                 stats.instances += run.instances.len();

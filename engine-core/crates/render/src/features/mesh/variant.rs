@@ -16,7 +16,9 @@ use crate::view::{Quality, ViewMode};
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 3] = [
     vertex_buffer::<Vertex>(
         VertexStepMode::Vertex,
-        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 13 => Float32x2, 14 => Snorm16x4],
+        &wgpu::vertex_attr_array![
+            0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 13 => Float32x2, 14 => Snorm16x4
+        ],
     ),
     GpuInstance::LAYOUT,
     vertex_buffer::<Binding>(

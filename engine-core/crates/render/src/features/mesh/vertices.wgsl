@@ -36,10 +36,10 @@ struct Varyings {
     @location(7) occlusion_uv: vec2f,
 }
 
-// A vertex under a matrix. The normal goes by the cofactors, which stay right under uneven scale. A mirror would turn
-// the normal inwards and a normal map's green the wrong way, so both take the sign of the determinant.
+// A vertex under a matrix. A mirror would turn the normal inwards and a normal map's green the wrong way, so both take
+// the sign of the determinant.
 fn transformed(vertex: Vertex, rows: mat3x4f) -> Vertex {
-    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    let cofactors = cofactors_of(rows);
     let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
     var result = vertex;
     result.position = vec4f(vertex.position, 1.0) * rows;
@@ -63,7 +63,8 @@ fn sway_offset(vertex: Vertex, instance: Instance) -> vec3f {
     let place = vec2f(instance.row_x.w, instance.row_z.w) + frame.eye_in_grid;
     let gust = wave(frame.time * 0.19 - dot(place, vec2f(0.021, 0.013)));
     let swing = wave(frame.time * 0.43 + dot(place, vec2f(0.137, 0.211)));
-    var offset = frame.environment.wind * (0.4 + 0.45 * gust + 0.3 * swing) + frame.environment.wind.yx * vec2f(0.15, -0.15) * swing;
+    let sideways = frame.environment.wind.yx * vec2f(0.15, -0.15) * swing;
+    var offset = frame.environment.wind * (0.4 + 0.45 * gust + 0.3 * swing) + sideways;
     if CUT_OUT {
         let flutter = wave(frame.time * 1.3 + dot(vertex.position, vec3f(4.1, 3.3, 5.7)) * instance.extra.z);
         offset += frame.environment.wind.yx * flutter * 0.2;
@@ -79,7 +80,8 @@ fn texture_uv(vertex: Vertex, slot: u32, is_used: bool) -> vec2f {
     return vec4f(select(vertex.uv, vertex.second_uv, rows[0].w > 0.0), 1.0, 0.0) * rows;
 }
 
-// The colour of a vertex before any texture. An object's `extra.w` is its tint as 24 bits, or what a diagram shows of it.
+// The colour of a vertex before any texture. An object's `extra.w` is its tint as 24 bits, or what a diagram shows of
+// it.
 fn vertex_colour(vertex: Vertex, instance: Instance) -> vec4f {
     let own = vec4f(to_linear(vertex.colour.rgb), vertex.colour.a) * material.colour;
     if VIEW_MODE == WIREFRAME {
@@ -133,12 +135,14 @@ fn joint(index: u32) -> mat3x4f {
 fn vertex_skinned(vertex: Vertex, instance: Instance, skinning: SkinWeights) -> Varyings {
     let joints = skinning.joints + u32(instance.extra.x);
     let weights = skinning.weights;
-    let skin = joint(joints.x) * weights.x + joint(joints.y) * weights.y + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
+    let skin = joint(joints.x) * weights.x + joint(joints.y) * weights.y
+        + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
     var bound = vertex;
     bound.position += skinning.position_offset;
     bound.normal += skinning.normal_offset;
     if MORPHED {
-        for (var entry = skinning.morph_offsets.x; entry < skinning.morph_offsets.x + skinning.morph_offsets.y; entry++) {
+        let first = skinning.morph_offsets.x;
+        for (var entry = first; entry < first + skinning.morph_offsets.y; entry++) {
             let offset = textureLoad(morph_offsets, place_of_row(entry * 2u), 0);
             // A pose's weights stand before its joints, the first one last.
             let weight = joint_row(u32(instance.extra.x) * 3u - 1u - u32(offset.w)).x;

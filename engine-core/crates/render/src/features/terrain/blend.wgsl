@@ -59,8 +59,8 @@ fn by_height(weight: f32, height: f32, spot: Spot) -> f32 {
     return raised * mix(raised * raised * raised, 0.2, spot.blur);
 }
 
-// The cosine and the sine of one of four turns. Each is a fraction of 65, so that a turned texture repeats after 65 spans
-// and runs on across zones. `placing` in uniform.rs relies on that.
+// The cosine and the sine of one of four turns. Each is a fraction of 65, so that a turned texture repeats after 65
+// spans and runs on across zones. `placing` in uniform.rs relies on that.
 fn turn_of_patch(number: f32) -> vec2f {
     let bits = fract(number * vec2f(0.5, 0.25)) >= vec2f(0.5);
     let turns = select(vec4f(65.0, 0.0, 39.0, 52.0), vec4f(-25.0, 60.0, -63.0, 16.0), bits.y) / 65.0;
@@ -107,11 +107,13 @@ fn with_layer(sum: Mix, index: u32, weight: f32, spot: Spot) -> Mix {
     }
     let own = by_height(weight, colour.a, spot);
     let tinted = colour.rgb * mix(layer.first_tint, layer.second_tint, spot.dryness);
-    return Mix(sum.colour + tinted * own, sum.weight + own, sum.tilt + relief.xyz * own, sum.roughness + relief.a * own);
+    let tilt = sum.tilt + relief.xyz * own;
+    return Mix(sum.colour + tinted * own, sum.weight + own, tilt, sum.roughness + relief.a * own);
 }
 
 fn page_at(page: u32, place: vec2f) -> vec4f {
-    let texel = vec2f(vec2u(page % 4u, page / 4u)) * ground.page_size + saturate(place) * (ground.page_size - 1.0) + 0.5;
+    let corner = vec2f(vec2u(page % 4u, page / 4u)) * ground.page_size;
+    let texel = corner + saturate(place) * (ground.page_size - 1.0) + 0.5;
     return textureSampleLevel(paint_pages, clamping, texel / vec2f(textureDimensions(paint_pages)), 0.0);
 }
 
@@ -124,7 +126,8 @@ struct Strongest {
 fn with_candidate(strongest: Strongest, weight: f32, layer: u32) -> Strongest {
     let weakest = largest_of(-strongest.weights);
     let replaced = weakest * f32(weight > max(dot(strongest.weights, weakest), FAINT));
-    return Strongest(mix(strongest.weights, vec4f(weight), replaced), mix(strongest.layers, vec4f(f32(layer)), replaced));
+    let weights = mix(strongest.weights, vec4f(weight), replaced);
+    return Strongest(weights, mix(strongest.layers, vec4f(f32(layer)), replaced));
 }
 
 // How far a rule holds for ground with this slope, altitude and height above the zone's centre.
@@ -150,22 +153,27 @@ fn natural(spot: Spot, grain: vec2f, patches: f32) -> Mix {
         let to_texture = mat2x3f(select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), faces_x), vec3f(0.0, 1.0, 0.0));
         let placing = ground.grains[0];
         let uv = (spot.at * placing.w + placing.xyz) * to_texture + (patches - 0.5) * 1.5;
-        let from_side = textureSampleGrad(grain_texture, repeating, uv, spot.across * to_texture * placing.w, spot.down * to_texture * placing.w);
+        let across = spot.across * to_texture * placing.w;
+        let down = spot.down * to_texture * placing.w;
+        let from_side = textureSampleGrad(grain_texture, repeating, uv, across, down);
         cracks = mix(from_side.g, cracks, spot.planes.y);
     }
     let grass = mix(ground.tints[0].rgb, ground.tints[1].rgb, spot.dryness) * (0.62 + 0.7 * grain.r);
     let sandy = smoothstep(-0.1, 0.5, -spot.at.y - patches * 0.6 - grain.r * 0.4);
     let rocky = smoothstep(0.07, 0.14, 1.0 - spot.normal.y - patches * 0.08 - grain.g * 0.12);
-    let colour = mix(mix(grass, ground.tints[2].rgb * (0.8 + 0.4 * grain.r), sandy), ground.tints[3].rgb * (0.45 + 1.1 * cracks), rocky);
+    let sand = ground.tints[2].rgb * (0.8 + 0.4 * grain.r);
+    let rock = ground.tints[3].rgb * (0.45 + 1.1 * cracks);
+    let colour = mix(mix(grass, sand, sandy), rock, rocky);
     var tilt = vec3f(0.0);
     if GLOSSY {
-        tilt = mix(tilt_of_bumps(spot, grain.r * 0.04) * (1.0 - 0.6 * sandy), tilt_of_bumps(spot, cracks * 0.16), rocky);
+        let of_soil = tilt_of_bumps(spot, grain.r * 0.04) * (1.0 - 0.6 * sandy);
+        tilt = mix(of_soil, tilt_of_bumps(spot, cracks * 0.16), rocky);
     }
     return Mix(colour, 1.0, tilt, mix(0.95, 0.55, sandy));
 }
 
-// A count, in a form that no driver can tell is the same for every pixel. Where a uniform ends a loop, Mesa 22's software
-// driver compiles the shader again for each zone in each frame, and never frees it.
+// A count, in a form that no driver can tell is the same for every pixel. Where a uniform ends a loop, Mesa 22's
+// software driver compiles the shader again for each zone in each frame, and never frees it.
 fn loop_count(count: u32, place: vec2f) -> u32 {
     return count + u32(place.x > 1e9);
 }
@@ -197,7 +205,8 @@ fn ground_material(place: vec2f, height: f32, normal: vec3f, distance: f32) -> M
     let next_share = saturate((fract(shifted) - 0.5 + (grain.r - 0.5) * 0.8) * 5.0 + 0.5);
     let across = dpdx(at);
     let blur = saturate(dot(across, across) * 0.25 - 0.02);
-    let spot = Spot(at, across, dpdy(at), normal, planes, vec2f(floor(shifted), next_share), smoothstep(0.25, 0.8, varied), blur);
+    let dryness = smoothstep(0.25, 0.8, varied);
+    let spot = Spot(at, across, dpdy(at), normal, planes, vec2f(floor(shifted), next_share), dryness, blur);
 
     var strongest = Strongest();
     var bare = 1.0;

@@ -184,8 +184,8 @@ fn runs_in_view<'a>(list: &'a DrawList, grounds: &Grounds, frame: &Frame<'_>) ->
         for alike in chunks.chunk_by(|left, right| left.0 == right.0) {
             let first = instances.len() as u32;
             for (_, corner) in alike {
-                // Ground is neither turned nor sheared, which leaves room in its matrix for the chunk's corner and level,
-                // and for how much deeper the skirt of a summary must be.
+                // Ground is neither turned nor sheared, which leaves room in its matrix for the chunk's corner and
+                // level, and for how much deeper the skirt of a summary must be.
                 let mut instance = GpuInstance::new(image_to_eye.as_affine3a(), ground.footprint);
                 instance.rows[0].y = corner.x as f32;
                 instance.rows[2].y = corner.y as f32;

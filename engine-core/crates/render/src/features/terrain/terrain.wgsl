@@ -43,7 +43,8 @@ fn cut_holes(point: Varyings) {
 @fragment
 fn fragment_lit(point: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let place = point.place.xy;
-    let stored = textureSampleLevel(normals_and_limits, clamping, on_image(place, textureDimensions(normals_and_limits)), 0.0);
+    let uv = on_image(place, textureDimensions(normals_and_limits));
+    let stored = textureSampleLevel(normals_and_limits, clamping, uv, 0.0);
     let normal = normalize(stored.xyz * 2.0 - 1.0);
     let material = ground_material(place, point.place.z, normal, length(point.position));
     var lit = matte_surface(point.position, normal, material.colour);
