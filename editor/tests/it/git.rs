@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::driver::Driver;
 use crate::support::git::{cleanly, commit, diverge, git};
-use crate::support::tool::{edit, run};
+use crate::support::tool::{TOOL, edit, output_of, run};
 use crate::support::window::{CTRL, launch};
 
 /// On the branch `ours`, with `theirs` still to merge.
@@ -120,4 +120,27 @@ fn a_choice_outlives_a_crash_and_is_not_asked_for_again_once_it_is_saved() {
     let driver = Driver::open(&project.map);
     assert_eq!((driver.transform(1).pos.x, driver.document().conflicts().count()), (2.0, 0));
     assert!(driver.document().is_unmerged_in_git());
+}
+
+#[test]
+fn the_driver_and_the_diff_tool_work_wherever_the_program_and_the_repository_are() {
+    let awkward = if cfg!(windows) { "it's 100%A $HOME & " } else { "it's \"100%A\" $HOME & \\n " };
+    let folder = tempfile::Builder::new().prefix(awkward).tempdir().unwrap();
+    let project = Project { map: folder.path().join("yard.map"), folder };
+    editor_testing::copy_folder(quarters([USUAL; 4]).folder.path(), project.folder.path());
+    // A copy could not be run while a child of another test still had it open for writing.
+    let installed = tempfile::Builder::new().prefix(awkward).tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let program = installed.path().join(format!("map tool{}", std::env::consts::EXE_SUFFIX));
+    std::fs::hard_link(TOOL, &program).unwrap();
+
+    assert!(git(&project, "init -qb ours").0);
+    output_of(program.to_str().unwrap(), &["git-setup", project.folder.path().to_str().unwrap()]);
+    assert!(git(&project, "config merge.map-tool.driver").1.contains("map tool"));
+    commit(&project, &[]);
+    diverge(&project, [&[add("well", 0.0)], &[add("rock", 4.0)]]);
+    let (_, difference) = git(&project, "difftool -y -t map-tool ours theirs -- yard.map");
+    assert!(difference.contains("rock") && difference.contains("well"), "{difference}");
+    // By lines, these two would conflict.
+    let (is_merged, output) = git(&project, "merge theirs");
+    assert!(is_merged && project.text().contains("[well") && project.text().contains("[rock"), "{output}");
 }

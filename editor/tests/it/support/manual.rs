@@ -87,7 +87,9 @@ impl Page {
 #[cfg(target_os = "linux")]
 fn run_line(line: &str, home: &Path, folder: &mut PathBuf) -> String {
     let words: Vec<_> = line.split_whitespace().skip_while(|word| word.contains('=')).collect();
-    if ["cargo", "node", "sudo", "tar", ".ci/test", "packaging/build"].contains(&words[0]) {
+    if ["cargo", "node", "sudo", "tar", ".ci/test", "packaging/build", "packaging/windows", "rustup"]
+        .contains(&words[0])
+    {
         check_what_it_names(&words);
         return String::new();
     }

@@ -28,6 +28,7 @@ pub fn has_error_output() -> bool {
 pub fn show_if_no_error_output(message: &str) {
     #[cfg(windows)]
     if !has_error_output() {
+        use winsafe::prelude::Handle;
         use winsafe::{HWND, co::MB};
 
         // A packaged level has a name of its own, which is the one that its player knows.

@@ -364,3 +364,55 @@ fn of_saves_that_start_together_one_goes_through_and_the_others_see_its_change()
     let refused = outcomes.iter().filter(|outcome| matches!(outcome, Err(StoreError::Changed { .. }))).count();
     assert_eq!((refused, case.files().len()), (3, 3));
 }
+
+#[test]
+fn a_save_waits_for_each_file_that_is_held_for_a_moment() {
+    let case = Case::new();
+    let attempts = Cell::new(0);
+    let gate = |operation, _: &Path| {
+        if !matches!(operation, Operation::CreateFolder | Operation::Create | Operation::Rename | Operation::Remove) {
+            return Ok(());
+        }
+        attempts.set(attempts.get() + 1);
+        if attempts.get() % 3 == 0 { Ok(()) } else { Err(ErrorKind::ResourceBusy.into()) }
+    };
+    assert!(case.save(Disk(&gate)).unwrap().is_none());
+    assert_eq!((&case.read(), case.files().len()), (&case.states[1], 4));
+}
+
+#[test]
+fn a_file_that_stays_held_is_named_and_the_next_save_finishes_the_work() {
+    let case = Case::new();
+    let gate = |_, path: &Path| if path.ends_with("old.png") { Err(ErrorKind::ResourceBusy.into()) } else { Ok(()) };
+    let trouble = case.save(Disk(&gate)).unwrap().unwrap().to_string();
+    assert!(trouble.contains("old.png") && trouble.ends_with("Another program may have it open"), "{trouble}");
+    assert_eq!(case.read(), case.states[1]);
+    assert!(case.save(Disk::REAL).unwrap().is_none());
+    assert_eq!((&case.read(), case.files().len()), (&case.states[1], 4));
+}
+
+#[test]
+fn a_save_keeps_the_letter_case_of_the_files_and_folders_that_are_there() {
+    let case = Case::new();
+    fs::rename(case.root("old.png"), case.root("OLD.png")).unwrap();
+    fs::create_dir(case.root("New")).unwrap();
+    case.save(Disk::REAL).unwrap();
+    let expected = ["New/paint.png", "OLD.png", "maps/a.map", "project.toml"].map(|name| case.root(name));
+    assert_eq!(Vec::from_iter(case.files().into_keys()), expected);
+}
+
+#[test]
+fn a_save_works_past_the_260_letters_of_a_path_on_windows() {
+    let mut case = Case::new();
+    let root = case.folder.path().join("a long name for a folder/".repeat(12)).join("root");
+    fs::create_dir_all(root.parent().unwrap()).unwrap();
+    fs::rename(case.root(""), &root).unwrap();
+    case.map = root.join("maps/a.map");
+    let moved = store::open(&case.map, None).unwrap();
+    case.new.assets = moved.assets;
+    case.new.project = Arc::new(Project::from_bytes(root.join("project.toml"), b"# new\n".to_vec()));
+    assert!(case.save(Disk::REAL).unwrap().is_none());
+    assert_eq!(case.read(), case.states[1]);
+    store::save(&case.old.map, &case.map).unwrap();
+    assert_eq!(case.read().0, OLD_MAP);
+}

@@ -96,6 +96,7 @@ mod tests {
 
         let mut output = Output::new(&old_root.join("../missing/old.map"), &old_root).unwrap();
         assert_eq!(output.add_made("zone0", "bmp", Vec::new()).unwrap(), "old-files\\zone0.bmp");
+        assert_eq!(output.add_made("Aux", "x", Vec::new()).unwrap(), "old-files\\aux_.x");
         assert_eq!(output.root, top.join("missing"));
     }
 }
