@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use editor_testing::{Project, YARD};
 use eframe::egui::{self, Key, Modifiers, Role};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use engine_host::{Game, GameWindow, Launch, who_can_reach};
 use engine_net::{HostOptions, LARGEST_PICTURE, Party};
 use engine_runtime::{Event, Play};
@@ -137,6 +137,8 @@ fn the_menus_host_join_and_remove_and_say_what_went_wrong() {
     press(&mut ann, Key::Enter);
     assert!(ann.state().view.is_none());
     click(&mut ann, "127.0.0.1");
+    // Any other choice would listen on the network.
+    assert_eq!(ann.get_by_label("127.0.0.1").accesskit_node().toggled(), Some(true.into()));
     let taken = UdpSocket::bind(ANY_PORT).unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
     fill(&mut ann, Role::SpinButton, "UDP port", &port);

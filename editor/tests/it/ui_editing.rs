@@ -207,7 +207,7 @@ fn an_idle_editor_draws_only_while_animations_play() {
         driver.editor().frames_drawn() - before
     };
     assert_eq!(frames_in_five_steps(&mut driver), 5);
-    driver.click("Play animations button");
+    driver.menu(&["View", "Play animations"]);
     driver.picture();
     driver.harness.run_steps(10);
     assert_eq!((frames_in_five_steps(&mut driver), driver.harness.ctx.has_requested_repaint()), (0, false));
@@ -215,7 +215,10 @@ fn an_idle_editor_draws_only_while_animations_play() {
 
 #[test]
 fn no_two_actions_share_a_shortcut() {
-    let shortcuts: Vec<_> = editor_ui::all_actions().iter().flat_map(|action| action.usual_shortcuts()).collect();
+    let shortcuts: Vec<_> = editor_ui::all_actions()
+        .iter()
+        .flat_map(|action| action.usual_shortcuts(eframe::egui::os::OperatingSystem::Nix))
+        .collect();
     assert!(shortcuts.iter().enumerate().all(|(index, shortcut)| !shortcuts[..index].contains(shortcut)));
 }
 

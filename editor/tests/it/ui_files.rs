@@ -101,11 +101,11 @@ fn a_damaged_map_says_where_and_its_missing_model_can_be_edited_and_saved() {
 fn the_layout_is_remembered_and_reset_and_damaged_settings_are_set_aside() {
     let project = Project::new(YARD);
     let start = || Driver::launch(Some(project.map.clone()), Some(project.folder.path()));
-    start().menu(&["Window", "Palette"]);
+    start().menu(&["Window", "Panels", "Palette"]);
     project.write("settings.json", "{ oops");
     let mut driver = start();
     assert!(!driver.shows("Search types") && project.folder.path().join("settings.json.damaged").exists());
-    driver.menu(&["Window", "Reset layout"]);
+    driver.menu(&["Window", "Reset the workspace"]);
     assert!(start().shows("Search types"));
 }
 

@@ -194,8 +194,8 @@ fn stopping_playing_closing_tabs_and_cancelled_questions_all_leave_the_game_goin
     game.driver.press(Key::Tab);
     game.driver.press(Key::Space);
     assert!(!game.driver.harness.ctx.any_popup_open());
-    game.driver.menu(&["Window", "Play-test"]);
-    game.driver.menu(&["Window", "Hosting"]);
+    game.driver.menu(&["Window", "Panels", "Play-test"]);
+    game.driver.menu(&["Window", "Panels", "Hosting"]);
     game.assert_goes_on("after the keys");
     game.until(|game| game.driver.shows("Hosting 1 guest, 1 new message"));
 
@@ -297,7 +297,14 @@ fn notes_are_pins_that_outlive_a_crash_and_enter_the_map_only_when_accepted() {
     assert!(driver.text().contains("Text = '@gate';") && driver.text().contains("Author = Ann;"), "{}", driver.text());
     assert!(driver.shows("In the map") && driver.shows("Notes (1)") && driver.steps_done() == 1);
     driver.assert_undoes_to(YARD);
-    assert!(driver.shows("Accept note 1"));
+    assert!(driver.shows("Accept note 1") && driver.shows("Notes (2)"));
+    driver.press_with(CTRL, Key::Y);
+    assert!(driver.shows("In the map") && driver.shows("Notes (1)"));
+    driver.press(Key::Delete);
+    assert!(!driver.shows("In the map") && driver.shows("Notes (1)"));
+    driver.show_tab("Palette");
+    driver.click("Pin 2");
+    assert!(driver.shows("Tick off note 2") && driver.selected().is_empty());
 
     let with_pin = driver.picture();
     driver.click("Tick off note 2");

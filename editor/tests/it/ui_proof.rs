@@ -241,7 +241,7 @@ fn the_navmesh_is_built_when_asked_for_follows_an_edit_tile_by_tile_and_is_dropp
     let (mut driver, _project) = open(&[add("well", [8.0, 8.0])]);
     let plain = driver.picture();
     assert!(driver.editor().navmesh_models().is_empty());
-    driver.menu(&["View", "Navmesh"]);
+    driver.menu(&["View", "Overlays", "Navmesh"]);
     assert!(differing(&plain, &driver.picture()) > 10_000);
     let before = driver.editor().navmesh_models().to_vec();
     driver.click("2 well");
@@ -253,7 +253,7 @@ fn the_navmesh_is_built_when_asked_for_follows_an_edit_tile_by_tile_and_is_dropp
     let tile = Arc::downgrade(&after[0].batch);
     drop(before);
     driver.press_with(Modifiers::ALT, Key::K);
-    driver.menu(&["View", "Navmesh"]);
+    driver.menu(&["View", "Overlays", "Navmesh"]);
     assert!(driver.editor().navmesh_models().is_empty() && tile.upgrade().is_none());
 }
 

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::tools::{CameraPose, ToolOptions};
+use crate::workspace::{ViewSwitches, Workspace};
 
 pub const SETTINGS_FILE: &str = "settings.json";
 const MOST_RECENT_FILES: usize = 10;
@@ -119,6 +120,10 @@ pub struct Settings {
     /// The favourite and recent types of each project, by its root.
     pub palettes: BTreeMap<String, PaletteMarks>,
     pub hosting: HostingChoices,
+    /// The workspace in use. The viewport's switches among these settings are its own.
+    pub workspace: Workspace,
+    /// The viewport's switches in each other workspace that has been used.
+    pub other_workspaces: BTreeMap<Workspace, ViewSwitches>,
 }
 
 impl Default for Settings {
@@ -129,7 +134,7 @@ impl Default for Settings {
             neutral_light: false,
             view_mode: ViewMode::Lit,
             grid: false,
-            zone_borders: true,
+            zone_borders: false,
             animations: true,
             limits_overlay: false,
             reach_overlay: false,
@@ -149,11 +154,49 @@ impl Default for Settings {
             bookmarks: BTreeMap::new(),
             palettes: BTreeMap::new(),
             hosting: HostingChoices::default(),
+            workspace: Workspace::default(),
+            other_workspaces: BTreeMap::new(),
         }
     }
 }
 
 impl Settings {
+    /// Puts the viewport's switches away for the workspace in use, and takes out those of another.
+    pub fn switch_workspace(&mut self, to: Workspace) {
+        self.other_workspaces.insert(self.workspace, self.view_switches());
+        let switches = self.other_workspaces.remove(&to).unwrap_or(to.usual_view());
+        self.set_view_switches(switches);
+        self.workspace = to;
+    }
+
+    fn view_switches(&self) -> ViewSwitches {
+        ViewSwitches {
+            grid: self.grid,
+            zone_borders: self.zone_borders,
+            contours: self.shows_contours,
+            slopes: self.shows_slopes,
+            limits: self.limits_overlay,
+            reach: self.reach_overlay,
+            neutral_light: self.neutral_light,
+            lamp_icons: !self.tools.hides_lamp_icons,
+            gameplay_icons: !self.tools.hides_gameplay_icons,
+            wires: !self.tools.hides_wires,
+        }
+    }
+
+    pub fn set_view_switches(&mut self, switches: ViewSwitches) {
+        self.grid = switches.grid;
+        self.zone_borders = switches.zone_borders;
+        self.shows_contours = switches.contours;
+        self.shows_slopes = switches.slopes;
+        self.limits_overlay = switches.limits;
+        self.reach_overlay = switches.reach;
+        self.neutral_light = switches.neutral_light;
+        self.tools.hides_lamp_icons = !switches.lamp_icons;
+        self.tools.hides_gameplay_icons = !switches.gameplay_icons;
+        self.tools.hides_wires = !switches.wires;
+    }
+
     /// Puts a map first among the recent files.
     pub fn remember_file(&mut self, path: &Path) {
         // The settings file cannot hold a path that is not Unicode.
@@ -294,6 +337,12 @@ fn carry_changes(old: &Value, new: &Value, stored: &mut Value) {
 #[cfg(test)]
 mod tests {
     use super::{SETTINGS_FILE, Settings, SettingsFolder};
+
+    #[test]
+    fn the_defaults_are_the_usual_view_of_the_first_workspace() {
+        let settings = Settings::default();
+        assert_eq!(settings.view_switches(), settings.workspace.usual_view());
+    }
 
     #[test]
     fn a_byte_order_mark_is_honoured() {

@@ -1,5 +1,6 @@
 //! The layout of the panels, which hands each its part of the window.
 
+use editor_session::workspace::Workspace;
 use eframe::egui;
 use egui_dock::{DockArea, DockState, Node, NodeIndex, Split, TabViewer};
 use serde::{Deserialize, Serialize};
@@ -52,19 +53,17 @@ impl Tab {
     /// The tabs whose place it shares when it is opened.
     fn partners(self) -> &'static [Self] {
         match self {
-            Self::Land | Self::Environment | Self::Review => &[Self::Palette],
-            Self::Outliner => &[Self::DrawList],
+            Self::Palette | Self::Land | Self::Environment | Self::Review => {
+                &[Self::Palette, Self::Land, Self::Environment, Self::Review]
+            }
+            Self::Outliner | Self::DrawList | Self::History | Self::ZoneGraph => {
+                &[Self::Outliner, Self::DrawList, Self::History]
+            }
             Self::Play => &[Self::Viewport],
             Self::Problems | Self::Debug | Self::Output | Self::Changes | Self::Conflicts | Self::Hosting => {
                 &[Self::Problems, Self::Debug, Self::Output, Self::Changes, Self::Conflicts, Self::Hosting]
             }
-            Self::Viewport
-            | Self::Palette
-            | Self::DrawList
-            | Self::Inspector
-            | Self::ZoneGraph
-            | Self::History
-            | Self::Source => &[],
+            Self::Viewport | Self::Inspector | Self::Source => &[],
         }
     }
 
@@ -85,7 +84,7 @@ impl Tab {
         }
     }
 
-    pub fn title(self) -> &'static str {
+    pub const fn title(self) -> &'static str {
         match self {
             Self::Viewport => "Viewport",
             Self::Palette => "Palette",
@@ -112,18 +111,6 @@ impl Tab {
 /// Which tabs are open, and where.
 pub struct Layout(DockState<Tab>);
 
-impl Default for Layout {
-    fn default() -> Self {
-        let mut state = DockState::new(vec![Tab::Viewport]);
-        let tree = state.main_surface_mut();
-        let [rest, left] = tree.split_left(NodeIndex::root(), 0.21, vec![Tab::Palette, Tab::Land]);
-        tree.split_below(left, 0.56, vec![Tab::ZoneGraph]);
-        let [_, right] = tree.split_right(rest, 0.725, vec![Tab::Outliner, Tab::DrawList, Tab::History]);
-        tree.split_below(right, 0.4, vec![Tab::Inspector]);
-        Self(state)
-    }
-}
-
 /// Why a stored layout cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum LayoutError {
@@ -134,6 +121,29 @@ pub enum LayoutError {
 }
 
 impl Layout {
+    /// The panels that a workspace has until the user changes them.
+    pub fn usual(workspace: Workspace) -> Self {
+        let (left, upper_right, below): (&[Tab], &[Tab], &[Tab]) = match workspace {
+            Workspace::Land => (&[Tab::Land], &[Tab::ZoneGraph, Tab::Outliner], &[]),
+            Workspace::Build => (&[Tab::Palette], &[Tab::Outliner, Tab::DrawList, Tab::History], &[]),
+            Workspace::Light => (&[Tab::Environment], &[Tab::Outliner, Tab::History], &[]),
+            Workspace::Gameplay => (&[Tab::Palette], &[Tab::Outliner, Tab::History], &[Tab::Problems, Tab::Debug]),
+            Workspace::Review => {
+                (&[Tab::Review], &[Tab::Outliner, Tab::History], &[Tab::Changes, Tab::Conflicts, Tab::Hosting])
+            }
+        };
+        let mut state = DockState::new(vec![Tab::Viewport]);
+        let tree = state.main_surface_mut();
+        let [rest, _] = tree.split_left(NodeIndex::root(), 0.21, left.to_vec());
+        let [middle, right] = tree.split_right(rest, 0.725, upper_right.to_vec());
+        // Gameplay is made in the inspector, so there that gets the most room.
+        tree.split_below(right, if workspace == Workspace::Gameplay { 0.27 } else { 0.37 }, vec![Tab::Inspector]);
+        if !below.is_empty() {
+            tree.split_below(middle, 0.72, below.to_vec());
+        }
+        Self(state)
+    }
+
     pub fn parse(text: &str) -> Result<Self, LayoutError> {
         let state: DockState<Tab> = ron::from_str(text)?;
         if state.find_tab(&Tab::Viewport).is_none() {
@@ -155,8 +165,9 @@ impl Layout {
         self.0.iter_leaves().any(|(_, leaf)| leaf.tabs().get(leaf.active.0) == Some(&tab))
     }
 
+    /// Closes a tab that is in front, and brings any other to the front.
     pub fn toggle(&mut self, tab: Tab) {
-        if self.is_open(tab) { self.close(tab) } else { self.reveal(tab) }
+        if self.is_in_front(tab) { self.close(tab) } else { self.reveal(tab) }
     }
 
     pub fn close(&mut self, tab: Tab) {

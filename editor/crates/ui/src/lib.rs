@@ -6,6 +6,7 @@
 //!
 //! Whatever draws can only read the document. It emits requests, which are carried out at one point in the frame.
 
+mod background;
 mod camera;
 mod copy_glyph;
 mod dock;
@@ -13,9 +14,11 @@ mod features;
 mod file_chooser;
 mod formula;
 mod launch;
-mod overlay;
+mod mac;
+mod overlay_painter;
 mod portraits;
 mod progress;
+mod scrolling;
 mod shell;
 mod theme;
 mod thumbnails;

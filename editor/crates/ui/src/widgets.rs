@@ -13,6 +13,17 @@ pub fn icon_button(ui: &mut egui::Ui, icon: egui_material_icons::MaterialIcon, n
     button.accessible_name(name).on_hover_text(name)
 }
 
+/// A menu or a submenu, which scrolls if the window is too low for it.
+pub fn menu<'a>(ui: &mut egui::Ui, title: impl egui::IntoAtoms<'a>, add: impl FnOnce(&mut egui::Ui)) -> egui::Response {
+    ui.menu_button(title, |ui| scroll_within_window(ui, 52.0, add)).response
+}
+
+/// Lays out what a popup holds, in a scroll area if it would not leave `spare` points of the window's height.
+pub fn scroll_within_window<R>(ui: &mut egui::Ui, spare: f32, add: impl FnOnce(&mut egui::Ui) -> R) -> R {
+    let height = ui.content_rect().height() - spare;
+    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, add).inner
+}
+
 /// A text field that fills its row.
 pub fn wide_field(ui: &mut egui::Ui, text: &mut String, hint: &str) -> egui::Response {
     ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY)).accessible_name(hint)
@@ -212,7 +223,7 @@ pub fn clipped_name(
     style: impl Fn(String) -> egui::RichText,
     width: f32,
 ) -> Arc<egui::Galley> {
-    const LETTERS_AT_END: usize = 3;
+    const LETTERS_AT_END: usize = 5;
     let whole = clipped_text(ui, style(name.to_owned()), width);
     if !whole.elided {
         return whole;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use editor_session::document::Document;
 use editor_session::settings::SettingsFolder;
 use editor_ui::{Editor, Launch, Rescued};
+use eframe::egui::os::OperatingSystem;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -62,6 +63,19 @@ impl Driver {
         }
     }
 
+    /// Brings a panel to the front, and opens it if need be.
+    pub fn open_panel(&mut self, title: &str) {
+        if self.harness.query_by_role_and_label(Role::Tab, title).is_some() {
+            self.show_tab(title);
+        } else {
+            self.menu(&["Window", "Panels", title]);
+        }
+    }
+
+    pub fn switch_to(&mut self, workspace: &str) {
+        self.click(&format!("{workspace} workspace button"));
+    }
+
     /// Starts the editor as a user finds it, with any hint still showing.
     pub fn start(map: Option<PathBuf>, settings: Option<&Path>, size: [f32; 2]) -> Self {
         Self::start_with(map, settings, size, None)
@@ -69,6 +83,17 @@ impl Driver {
 
     /// Starts the editor. With `rescued`, this is the window that follows one whose graphics device has failed.
     pub fn start_with(map: Option<PathBuf>, settings: Option<&Path>, size: [f32; 2], rescued: Option<Rescued>) -> Self {
+        Self::start_on(OperatingSystem::Nix, map, settings, size, rescued)
+    }
+
+    /// Starts the editor with the conventions of some system.
+    pub fn start_on(
+        os: OperatingSystem,
+        map: Option<PathBuf>,
+        settings: Option<&Path>,
+        size: [f32; 2],
+        rescued: Option<Rescued>,
+    ) -> Self {
         let launch = Launch {
             map,
             root: None,
@@ -79,7 +104,7 @@ impl Driver {
         // egui_dock's splitters have no names.
         let builder = Harness::builder().with_accessibility_check(false).with_size(size).with_render_cursor(false);
         let device = std::cell::OnceCell::new();
-        let harness = builder.with_step_dt(0.1).wgpu().build_eframe(|creation| {
+        let harness = builder.with_os(os).with_step_dt(0.1).wgpu().build_eframe(|creation| {
             let state = creation.wgpu_render_state.as_ref().unwrap();
             device.get_or_init(|| state.device.clone());
             match rescued {

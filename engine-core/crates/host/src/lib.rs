@@ -29,6 +29,8 @@ mod widgets;
 mod window;
 mod wire_flashes;
 mod world_painter;
+#[cfg(target_os = "linux")]
+mod xwayland;
 
 pub use canvas::{Canvas, gpu_of};
 pub use device::{device_failure, drop_shapes_if_device_failed, watch_device};
@@ -44,5 +46,5 @@ pub use launch::{InvalidPoint, Launch, parse_point};
 pub use play_view::PlayView;
 pub use program::run_main;
 pub use session::{Session, Settings};
-pub use together::{MemberAction, Roster, player_colour};
+pub use together::{MemberAction, Roster, lay_out_chat, player_colour};
 pub use window::run_window;

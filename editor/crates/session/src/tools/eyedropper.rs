@@ -5,8 +5,10 @@ use editor_edit::commands::wiring::{Connect, Refer};
 use editor_edit::wording::short_name;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::syntax::name::same_word;
+use engine_map::syntax::relation::{MARKER, ROUTE};
 use engine_map::{EditError, Object, ObjectId};
-use engine_runtime::stock_of;
+use engine_runtime::{stock_of, stock_properties};
 use glam::{DVec2, Vec3Swizzles};
 
 use super::input::ToolContext;
@@ -48,11 +50,30 @@ impl Purpose {
             Self::Property { property, .. } if self.is_a_slip(target) => {
                 return Err(EditError::new(format!("{property} must lead to another object, not to its own")));
             }
-            Self::Property { objects, property } => Command::new(Refer { objects, property, target }),
+            Self::Property { objects, property } => {
+                check_suits(level, &objects, &property, target)?;
+                Command::new(Refer { objects, property, target })
+            }
             Self::NewWire { source } => Command::new(Connect::likeliest(level, source, target)?),
             Self::WireTarget { source, property } => Command::new(Connect::led_to(level, source, &property, target)?),
         })
     }
+}
+
+/// Refuses an object that a stock behaviour could make nothing of, or that is surely a slip of the pointer.
+fn check_suits(level: &Level, objects: &[ObjectId], property: &str, target: ObjectId) -> Result<(), EditError> {
+    let source = objects.first().and_then(|id| level.map.object(*id));
+    let (Some(source), Some(target)) = (source, level.map.object(target)) else { return Ok(()) };
+    let is =
+        |name: &str| same_word(name, property) && stock_properties(level, &source).iter().any(|own| own.name == name);
+    let wanted = if is("Key") && stock_of(level, target.type_name()).is_none_or(|stock| stock.name != "pick_up") {
+        "a pick-up"
+    } else if is("Route") && ![ROUTE, MARKER].contains(&target.type_name().folded()) {
+        "a route or a marker"
+    } else {
+        return Ok(());
+    };
+    Err(EditError::new(format!("{property} must lead to {wanted}, which {} is not", short_name(&target))))
 }
 
 /// The camera is free until the click, so the object may be anywhere in the world.

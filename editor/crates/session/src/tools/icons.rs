@@ -41,16 +41,19 @@ pub fn range(context: &ToolContext<'_>) -> f64 {
 pub fn in_picture(context: &ToolContext<'_>) -> Vec<Icon> {
     let document = context.document;
     let mut icons = Vec::new();
-    if !context.options.hides_lamp_icons {
+    let is_selected = |object: Option<ObjectId>| object.is_some_and(|id| document.selection().contains(&id));
+    let shows_all_lamps = !context.options.hides_lamp_icons;
+    if shows_all_lamps || !document.selection().is_empty() {
         for scene in document.scene().zones() {
-            for (lamp, point) in scene.lamps() {
+            for (lamp, point) in scene.lamps().filter(|(lamp, _)| shows_all_lamps || is_selected(lamp.object)) {
                 icons.extend(Icon::at(context, scene.zone.id(), lamp.object, point, || Subject::Lamp(lamp.light)));
             }
         }
     }
-    if !context.options.hides_gameplay_icons {
+    let shows_all_fixtures = !context.options.hides_gameplay_icons;
+    if shows_all_fixtures || !document.selection().is_empty() {
         for sheet in document.diagram().near(context.projection.camera.eye, range(context)) {
-            for (id, fixture) in &sheet.fixtures {
+            for (id, fixture) in sheet.fixtures.iter().filter(|(id, _)| shows_all_fixtures || is_selected(Some(*id))) {
                 let point = wireframe::icon_point(document, sheet.zone, fixture);
                 icons.extend(Icon::at(context, sheet.zone, Some(*id), point, || Subject::Fixture(fixture.clone())));
             }

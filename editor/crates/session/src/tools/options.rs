@@ -17,11 +17,11 @@ pub struct ToolOptions {
     /// A piece of a kit clicks onto the pieces near it.
     pub snap_to_pieces: bool,
     pub snap_to_vertices: bool,
-    /// Lamps then cannot be clicked either.
+    /// Lamps then cannot be clicked either. Those that are selected keep their icons.
     pub hides_lamp_icons: bool,
     /// The same for markers, triggers, routes and the like.
     pub hides_gameplay_icons: bool,
-    /// The wires and references of the selection are drawn even so.
+    /// The wires, references and routes of the selection are drawn even so.
     pub hides_wires: bool,
     /// A dragged object goes onto whatever is under the pointer.
     pub snap_to_surfaces: bool,
@@ -50,7 +50,7 @@ impl Default for ToolOptions {
             snap_to_vertices: false,
             hides_lamp_icons: false,
             hides_gameplay_icons: false,
-            hides_wires: false,
+            hides_wires: true,
             snap_to_surfaces: false,
             storey_height: 4.0,
             local_axes: false,

@@ -12,36 +12,48 @@ use glam::Vec3Swizzles;
 use crate::dock::Tab;
 use crate::widgets;
 use crate::workbench::keys::{ctrl, plain, shift};
-use crate::workbench::{Action, Controls, Group, Prompt, Registry, Request, Requests, Workbench};
+use crate::workbench::{Action, Controls, Group, PickerItem, Prompt, Registry, Request, Requests, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[FRAME, FRAME_LOCATION, TOP, FRONT, SIDE, OPPOSITE, PERSPECTIVE, ADD_BOOKMARK]);
     registry.add_actions(&BOOKMARKS);
+    registry.on_search(|workbench| {
+        let bookmarks = workbench.camera.bookmarks.iter().enumerate();
+        let go_to = |index| Request::run(move |workbench| workbench.camera.go_to_bookmark(index));
+        bookmarks
+            .map(|(index, own)| PickerItem::new(format!("Go to {}", own.name), "Bookmarks", go_to(index)))
+            .collect()
+    });
 }
 
 pub const FRAME: Action = Action::new(Group::View, "Frame", "Frame the selection or zone", |workbench| {
     workbench.camera.frame_selection(workbench.session.document());
     show_viewport_unless_playing(workbench);
 })
+.found_by("focus zoom selected")
 .keys(&[plain(Key::F)]);
 
 const FRAME_LOCATION: Action = Action::new(Group::View, "FrameLocation", "Frame the location", |workbench| {
     workbench.camera.frame_location(workbench.session.document());
 })
+.found_by("focus zoom all home")
 .keys(&[shift(Key::F)]);
 
 pub const TOP: Action =
     Action::new(Group::View, "ViewTop", "Top view", |workbench| set_view(workbench, Some(AxisView::Top)))
+        .found_by("orthographic plan camera")
         .keys(&[plain(Key::Num7)])
         .on_when(|workbench| workbench.camera.rig.axis_view() == Some(AxisView::Top));
 
 pub const FRONT: Action =
     Action::new(Group::View, "ViewFront", "Front view", |workbench| set_view(workbench, Some(AxisView::Front)))
+        .found_by("orthographic camera")
         .keys(&[plain(Key::Num1)])
         .on_when(|workbench| workbench.camera.rig.axis_view() == Some(AxisView::Front));
 
 pub const SIDE: Action =
     Action::new(Group::View, "ViewSide", "Side view", |workbench| set_view(workbench, Some(AxisView::Right)))
+        .found_by("orthographic right camera")
         .keys(&[plain(Key::Num3)])
         .on_when(|workbench| workbench.camera.rig.axis_view() == Some(AxisView::Right));
 
@@ -53,11 +65,13 @@ const OPPOSITE: Action = Action::new(Group::View, "ViewOpposite", "Opposite view
 
 pub const PERSPECTIVE: Action =
     Action::new(Group::View, "ViewPerspective", "Perspective view", |workbench| set_view(workbench, None))
+        .found_by("camera")
         .keys(&[plain(Key::Num5)])
         .on_when(|workbench| workbench.camera.rig.axis_view().is_none());
 
-const ADD_BOOKMARK: Action =
-    Action::new(Group::View, "AddBookmark", "Bookmark this view", add_bookmark).keys(&[ctrl(Key::B)]);
+const ADD_BOOKMARK: Action = Action::new(Group::View, "AddBookmark", "Bookmark this view", add_bookmark)
+    .found_by("camera save")
+    .keys(&[ctrl(Key::B)]);
 
 const BOOKMARKS: [Action; 5] = [
     bookmark_action::<0>("Bookmark1", "Go to bookmark 1").keys(&[ctrl(Key::Num1)]),
@@ -135,8 +149,9 @@ fn remove_bookmark(workbench: &mut Workbench, index: usize) {
 
 /// The camera's part of the View menu.
 pub fn menu(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
-    controls.items(ui, &[&[FRAME, FRAME_LOCATION], &[PERSPECTIVE, TOP, FRONT, SIDE, OPPOSITE], &[]], requests);
-    ui.menu_button("Bookmarks", |ui| {
+    controls.items(ui, &[&[FRAME, FRAME_LOCATION]], requests);
+    controls.menu(ui, "Camera", &[&[PERSPECTIVE, TOP, FRONT, SIDE, OPPOSITE]], requests);
+    widgets::menu(ui, "Bookmarks", |ui| {
         controls.items(ui, &[&[ADD_BOOKMARK]], requests);
         for (index, bookmark) in workbench.camera.bookmarks.iter().enumerate() {
             ui.horizontal(|ui| bookmark_row(ui, index, &bookmark.name, controls, requests));

@@ -2,6 +2,7 @@
 
 use editor_session::document::{Document, SelectionChange};
 use editor_session::tools::Intent;
+use editor_session::tools::arrows::anchor;
 use engine_base::prelude::*;
 use engine_base::space::Bounds;
 use engine_map::ObjectId;
@@ -22,6 +23,19 @@ pub fn objects(document: &Document, ids: &[ObjectId], requests: &mut Requests) {
     requests.push(Intent::MakeCurrent(last.zone().id()));
     requests.push(SelectionChange::Only(found.iter().map(|object| object.id()).collect()));
     points(found.iter().map(|object| object.world_transform().pos), requests);
+}
+
+/// Selects the object at the other end of a wire or a reference. The camera stays if that is in the picture.
+pub fn other_end(id: ObjectId, requests: &mut Requests) {
+    requests.run(move |workbench| {
+        workbench.session.change_selection(SelectionChange::Only(vec![id]));
+        let document = workbench.session.document();
+        let projection = workbench.camera.projection();
+        let at = document.shown().map.object(id).and_then(|object| projection.project(anchor(document, &object)));
+        if at.is_none_or(|at| !projection.contains(at)) {
+            workbench.camera.frame_selection(document);
+        }
+    });
 }
 
 /// Frames some points of the world, and brings the viewport to the front.

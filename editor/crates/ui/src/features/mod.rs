@@ -15,6 +15,7 @@ pub mod land;
 pub mod navmesh;
 pub mod objects;
 pub mod outliner;
+pub mod package;
 pub mod palette;
 pub mod play;
 pub mod problems;
@@ -26,6 +27,7 @@ pub mod versions;
 pub mod viewport;
 pub mod window;
 pub mod wiring;
+pub mod workspaces;
 pub mod zones;
 
 use crate::workbench::{Action, Registry};
@@ -39,6 +41,7 @@ pub fn registry() -> Registry {
         versions::register,
         files::register,
         export::register,
+        package::register,
         history::register,
         objects::register,
         groups::register,
@@ -56,6 +59,7 @@ pub fn registry() -> Registry {
         environment::register,
         problems::register,
         source::register,
+        workspaces::register,
         window::register,
         help::register,
     ] {

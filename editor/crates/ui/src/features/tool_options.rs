@@ -27,10 +27,12 @@ pub const CANCEL: Action = Action::new(Group::Edit, "Cancel", "Cancel, leave the
         workbench.session.change_selection(SelectionChange::Leave);
     }
 })
+.found_by("none escape")
 .keys(&[plain(Key::Escape)]);
 
 pub const SNAP: Action =
     Action::new(Group::Tools, "ToggleSnap", "Snap", |workbench| workbench.settings.tools.snap ^= true)
+        .found_by("grid increment magnet snapping")
         .keys(&[plain(Key::S)])
         .on_when(|workbench| workbench.settings.tools.snap)
         .keeps_gesture_when(|_| true);
@@ -39,6 +41,7 @@ pub const SNAP_TO_PIECES: Action =
     Action::new(Group::Tools, "ToggleSnapToPieces", "Snap piece to piece", |workbench| {
         workbench.settings.tools.snap_to_pieces ^= true
     })
+    .found_by("socket modular kit snapping")
     .keys(&[shift(Key::S)])
     .on_when(|workbench| workbench.settings.tools.snap_to_pieces)
     .keeps_gesture_when(|_| true);
@@ -47,6 +50,7 @@ pub const SNAP_TO_VERTICES: Action =
     Action::new(Group::Tools, "ToggleSnapToVertices", "Snap vertex to vertex", |workbench| {
         workbench.settings.tools.snap_to_vertices ^= true
     })
+    .found_by("snapping")
     .keys(&[shift(Key::V)])
     .on_when(|workbench| workbench.settings.tools.snap_to_vertices);
 
@@ -54,6 +58,7 @@ pub const SNAP_TO_SURFACES: Action =
     Action::new(Group::Tools, "ToggleSnapToSurfaces", "Drag onto surfaces", |workbench| {
         workbench.settings.tools.snap_to_surfaces ^= true
     })
+    .found_by("snap snapping face")
     .keys(&[alt(Key::S)])
     .on_when(|workbench| workbench.settings.tools.snap_to_surfaces)
     .keeps_gesture_when(|_| true);
@@ -61,12 +66,14 @@ pub const SNAP_TO_SURFACES: Action =
 pub const ALONG_NORMAL: Action = Action::new(Group::Tools, "ToggleAlongNormal", "Tilt with the surface", |workbench| {
     workbench.settings.tools.place_along_slope ^= true
 })
+.found_by("align normal slope")
 .on_when(|workbench| workbench.settings.tools.place_along_slope)
 .keeps_gesture_when(|_| true);
 
 pub const LOCAL_AXES: Action = Action::new(Group::Tools, "ToggleLocalAxes", "Local axes", |workbench| {
     workbench.settings.tools.local_axes ^= true;
 })
+.found_by("world global space orientation")
 .keys(&[plain(Key::T)])
 .on_when(|workbench| workbench.settings.tools.local_axes);
 
@@ -74,6 +81,7 @@ pub const OWN_ORIGINS: Action =
     Action::new(Group::Tools, "ToggleOwnOrigins", "Each about its own origin", |workbench| {
         workbench.settings.tools.own_origins ^= true;
     })
+    .found_by("individual origins pivot")
     .keys(&[plain(Key::O)])
     .on_when(|workbench| workbench.settings.tools.own_origins);
 

@@ -1,5 +1,6 @@
 //! The window around the features: its bars, its dock, and the order of one frame.
 
+mod first_shape;
 mod job_dialog;
 mod menu_bar;
 mod preferences;
@@ -65,6 +66,7 @@ impl Editor {
     ) -> Self {
         watch_device(ctx, render_state);
         theme::install(ctx);
+        ctx.add_plugin(crate::mac::MacPointer::default());
         ctx.add_plugin(typing_order::TypingOrder::default());
         let (preferences, stored) = Preferences::read(launch.settings.clone());
         let session = start_session(SessionOptions {
@@ -73,7 +75,7 @@ impl Editor {
         });
         let renderer = Renderer::for_window(gpu_of(render_state));
         let startup = Startup { ctx, render_state, gpu: renderer.gpu(), launch };
-        let mut workbench = Workbench::new(&startup, features::registry(), session, stored.settings, stored.layout);
+        let mut workbench = Workbench::new(&startup, features::registry(), session, stored.settings, stored.layouts);
         workbench.notices.warn_of(stored.warnings);
         Self {
             workbench,
@@ -180,6 +182,9 @@ impl Editor {
         if let Some(delay) = self.workbench.session.next_update() {
             ctx.request_repaint_after(delay);
         }
+        if let Some(pose) = self.workbench.camera.chosen_pose() {
+            self.workbench.session.set_camera(pose);
+        }
         files::autosave(&mut self.workbench);
     }
 
@@ -229,8 +234,9 @@ impl Editor {
             self.workbench.session.request_scan();
             ctx.request_repaint();
         }
-        let dropped: Vec<_> =
+        let mut dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        dropped.extend(objects::take_pasted_files(&mut self.workbench));
         if !dropped.is_empty() {
             requests.push(files::open_any(dropped));
         }
@@ -297,6 +303,7 @@ impl eframe::App for Editor {
             return;
         }
         theme::follow(&ctx, &self.workbench.settings);
+        first_shape::follow(&ctx, self.workbench.settings.window);
         if !self.has_shown_a_map
             && self.workbench.feature::<Viewport>().picture.is_whole()
             && !self.document().is_loading_models()
@@ -336,7 +343,8 @@ impl eframe::App for Editor {
     /// The system can end the program without asking, as macOS does from the Dock, and then nothing is dropped.
     fn on_exit(&mut self) {
         rescue::wrap_up(&mut self.workbench);
-        self.preferences.write_changes(&mut self.workbench);
+        self.preferences.write_all_changes(&mut self.workbench);
+        self.workbench.session.remember_camera();
         play::end_program(&mut self.workbench);
         play::end_hosting(&mut self.workbench);
         if device_failure(&self.workbench.ctx).is_none() {

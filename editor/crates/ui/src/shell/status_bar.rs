@@ -2,6 +2,7 @@
 
 use editor_edit::wording::counted;
 use editor_session::document::Document;
+use eframe::egui::text::LayoutJob;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_level::prelude::*;
@@ -10,6 +11,7 @@ use engine_level::scene::Marks;
 use crate::dock::Tab;
 use crate::features::viewport::Viewport;
 use crate::features::{objects, play, problems};
+use crate::mac::key_names;
 use crate::workbench::{Controls, HintContext, Keyboard, Requests, Workbench};
 use crate::{progress, widgets};
 
@@ -26,25 +28,47 @@ pub fn show(
     let from_right = egui::Layout::right_to_left(egui::Align::Center);
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 20.0), from_right, |ui| {
         show_problems(ui, document, requests);
-        ui.separator();
-        let map = &document.level().map;
-        ui.weak(format!(
-            "{}, {}, {}",
-            counted(map.zones().len(), "zone"),
-            counted(map.object_count(), "object"),
-            map.encoding()
-        ));
         play::show_in_status_bar(ui, workbench, requests);
         show_work_in_progress(ui, workbench);
         if let Some(cause) = workbench.session.autosave_failure() {
             ui.colored_label(ui.visuals().error_fg_color, "No crash recovery").on_hover_text(cause);
         }
         show_locked_and_hidden(ui, document, controls, requests);
-        let hints = hints(ui, workbench, keyboard, controls).join("  ·  ");
-        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.add(egui::Label::new(hints).truncate())
-        });
+        let hints = lay_out_hints(ui, &hints(ui, workbench, keyboard, controls));
+        show_figures(ui, workbench, ui.painter().layout_job(hints.clone()).size().x);
+        widgets::rest_of_row(ui, |ui| widgets::truncated_label(ui, hints));
     });
+}
+
+/// Says where the ground under the cursor is, or else how large the map is, unless the hints need that room.
+fn show_figures(ui: &mut egui::Ui, workbench: &Workbench, width_of_hints: f32) {
+    let map = &workbench.document().level().map;
+    let text = match workbench.camera.ground_under_cursor(workbench.document()) {
+        Some(hit) => format!("X {:.1}   Z {:.1}   Height {:.1}", hit.point.x, hit.point.z, hit.point.y),
+        None => {
+            let zones = counted(map.zones().len(), "zone");
+            format!("{zones}, {}, {}", counted(map.object_count(), "object"), map.encoding())
+        }
+    };
+    let galley = widgets::clipped_text(ui, RichText::new(text).weak(), ui.available_width() - width_of_hints - 30.0);
+    if !galley.elided {
+        ui.separator();
+        ui.label(galley);
+    }
+}
+
+/// Sets the keys of each hint apart from what they do.
+fn lay_out_hints(ui: &egui::Ui, hints: &[String]) -> LayoutJob {
+    let format = |colour| egui::TextFormat::simple(egui::TextStyle::Body.resolve(ui.style()), colour);
+    let mut job = LayoutJob::default();
+    for hint in hints {
+        let gap = if job.is_empty() { "" } else { "    " };
+        let hint = key_names(ui, hint);
+        let (keys, effect) = hint.split_at(hint.find(": ").unwrap_or(0));
+        job.append(&format!("{gap}{keys}"), 0.0, format(ui.visuals().text_color()));
+        job.append(effect, 0.0, format(ui.visuals().weak_text_color()));
+    }
+    job
 }
 
 fn show_problems(ui: &mut egui::Ui, document: &Document, requests: &mut Requests) {

@@ -1,6 +1,7 @@
 //! Something that can be asked for by name: from a menu, a button, a shortcut or the command palette.
 
 use editor_session::tools::Gesture;
+use eframe::egui::os::OperatingSystem;
 use eframe::egui::{KeyboardShortcut, Modifiers};
 
 use super::Workbench;
@@ -47,6 +48,7 @@ pub enum Group {
     View,
     Play,
     Window,
+    Panels,
     Help,
 }
 
@@ -88,8 +90,10 @@ pub(super) enum GestureRule {
 pub struct Action {
     name: &'static str,
     label: &'static str,
+    search_words: &'static str,
     group: Group,
     shortcuts: &'static [KeyboardShortcut],
+    mac_shortcuts: Option<&'static [KeyboardShortcut]>,
     pub(super) handler: Handler,
     pub(super) is_enabled: fn(&Workbench) -> bool,
     pub(super) is_on: Option<fn(&Workbench) -> bool>,
@@ -128,8 +132,10 @@ impl Action {
         Self {
             name,
             label,
+            search_words: "",
             group,
             shortcuts: &[],
+            mac_shortcuts: None,
             handler,
             is_enabled: |_| true,
             is_on: None,
@@ -146,6 +152,16 @@ impl Action {
     /// Gives it its usual shortcuts. The first is the one that menus show.
     pub(crate) const fn keys(self, shortcuts: &'static [KeyboardShortcut]) -> Self {
         Self { shortcuts, ..self }
+    }
+
+    /// Has the command search also find it by these words, which other editors use for it.
+    pub(crate) const fn found_by(self, search_words: &'static str) -> Self {
+        Self { search_words, ..self }
+    }
+
+    /// Gives it other shortcuts on macOS, where the system takes the usual ones or a laptop lacks them.
+    pub(crate) const fn mac_keys(self, shortcuts: &'static [KeyboardShortcut]) -> Self {
+        Self { mac_shortcuts: Some(shortcuts), ..self }
     }
 
     pub(crate) const fn enabled_when(self, is_enabled: fn(&Workbench) -> bool) -> Self {
@@ -201,12 +217,19 @@ impl Action {
         self.label
     }
 
+    pub(crate) fn search_words(self) -> &'static str {
+        self.search_words
+    }
+
     pub fn group(self) -> Group {
         self.group
     }
 
-    pub fn usual_shortcuts(self) -> &'static [KeyboardShortcut] {
-        self.shortcuts
+    pub fn usual_shortcuts(self, os: OperatingSystem) -> &'static [KeyboardShortcut] {
+        match self.mac_shortcuts {
+            Some(shortcuts) if os.is_mac() => shortcuts,
+            _ => self.shortcuts,
+        }
     }
 
     pub(super) fn gesture_rule(self, gesture: Gesture) -> GestureRule {

@@ -10,6 +10,7 @@ use super::Workbench;
 use super::action::Action;
 use super::keymap::{Keymap, shortcut_text};
 use super::request::Requests;
+use crate::widgets;
 
 struct ActionState {
     is_enabled: bool,
@@ -58,6 +59,12 @@ impl Controls {
         self.keymap.shortcuts(action).first().map(|shortcut| shortcut_text(ctx, shortcut)).unwrap_or_default()
     }
 
+    /// What ends the row of an action in a list: a tick if it is on, and its shortcut.
+    pub fn tick_and_shortcut(&self, ctx: &egui::Context, action: Action) -> String {
+        let tick = if self.is_on(action) { icons::ICON_CHECK.codepoint } else { "" };
+        format!("{tick}  {}", self.shortcut(ctx, action)).trim().to_owned()
+    }
+
     /// Groups of menu items, with a line between them.
     pub fn items(&self, ui: &mut egui::Ui, groups: &[&[Action]], requests: &mut Requests) {
         ui.set_min_width(220.0);
@@ -73,10 +80,7 @@ impl Controls {
 
     fn item(&self, ui: &mut egui::Ui, action: Action, requests: &mut Requests) {
         let label = self.label(action);
-        let mut shortcut = self.shortcut(ui, action);
-        if self.is_on(action) {
-            shortcut = format!("{}  {shortcut}", icons::ICON_CHECK.codepoint).trim_end().to_owned();
-        }
+        let shortcut = self.tick_and_shortcut(ui, action);
         let item = ui.add_enabled(self.is_enabled(action), Button::new(&label).shortcut_text(shortcut));
         if item.accessible_name(format!("{label} item")).clicked() {
             requests.push(action);
@@ -92,16 +96,30 @@ impl Controls {
         } else {
             Button::selectable(is_on, (icon, RichText::new(text)))
         };
-        let tip = format!("{}   {}", self.label(action), self.shortcut(ui, action));
+        self.add_button(ui, action, button, requests);
+    }
+
+    /// A button with no icon, which is flat unless its action is on.
+    pub fn text_button(&self, ui: &mut egui::Ui, action: Action, text: &str, requests: &mut Requests) {
+        self.add_button(ui, action, Button::selectable(self.is_on(action), text), requests);
+    }
+
+    fn add_button(&self, ui: &mut egui::Ui, action: Action, button: Button<'_>, requests: &mut Requests) {
+        let tip = self.tooltip(ui, action);
         let response =
             ui.add_enabled(self.is_enabled(action), button).accessible_name(format!("{} button", action.label()));
-        if response.on_hover_text(tip.trim_end()).on_disabled_hover_text(tip.trim_end()).clicked() {
+        if response.on_hover_text(&tip).on_disabled_hover_text(&tip).clicked() {
             requests.push(action);
         }
     }
 
+    /// The label of an action, followed by its shortcut.
+    pub fn tooltip(&self, ctx: &egui::Context, action: Action) -> String {
+        format!("{}   {}", self.label(action), self.shortcut(ctx, action)).trim_end().to_owned()
+    }
+
     /// A menu or submenu that holds nothing but groups of items.
     pub fn menu(&self, ui: &mut egui::Ui, title: &str, groups: &[&[Action]], requests: &mut Requests) {
-        ui.menu_button(title, |ui| self.items(ui, groups, requests));
+        widgets::menu(ui, title, |ui| self.items(ui, groups, requests));
     }
 }

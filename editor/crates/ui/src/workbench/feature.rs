@@ -12,12 +12,12 @@ use eframe::egui_wgpu::RenderState;
 use engine_render::{Gpu, Quality, Renderer};
 
 use super::controls::Controls;
+use super::overlay::Overlay;
 use super::request::{Request, Requests};
 use super::tool_ui::Tools;
 use crate::camera::EditorCamera;
 use crate::dock::{Layout, Tab};
 use crate::launch::Launch;
-use crate::overlay::Overlay;
 
 /// What the state of a feature can be made from, when a window opens.
 pub struct Startup<'a> {

@@ -14,6 +14,7 @@ mod feature;
 mod held_edit;
 mod keymap;
 mod notices;
+mod overlay;
 mod picker;
 mod popup;
 mod prompt;
@@ -22,6 +23,7 @@ mod request;
 mod tool_ui;
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -29,6 +31,7 @@ use editor_session::Session;
 use editor_session::document::Document;
 use editor_session::settings::Settings;
 use editor_session::tools::{ToolContext, Toolbox};
+use editor_session::workspace::Workspace;
 use eframe::egui;
 use engine_map::ZoneId;
 use engine_render::Quality;
@@ -44,6 +47,7 @@ pub use feature::{Feature, PanelContext, Startup};
 pub use held_edit::HeldEdit;
 pub use keymap::{Keyboard, Keymap, shortcut_text};
 pub use notices::Notices;
+pub use overlay::{Overlay, WalkableGround};
 pub use picker::{Picker, PickerItem};
 pub use popup::Popup;
 pub use prompt::{Note, Prompt};
@@ -68,7 +72,10 @@ pub struct Workbench {
     pub settings: Settings,
     pub toolbox: Toolbox,
     pub camera: EditorCamera,
+    /// The panels of the workspace in use.
     pub layout: Layout,
+    /// Those of each other workspace.
+    pub other_layouts: BTreeMap<Workspace, Layout>,
     pub notices: Notices,
     pub keymap: Rc<Keymap>,
     pub dialog: Option<Dialog>,
@@ -91,10 +98,11 @@ impl Workbench {
         registry: Registry,
         session: Session,
         settings: Settings,
-        layout: Layout,
+        mut layouts: BTreeMap<Workspace, Layout>,
     ) -> Self {
+        let layout = layouts.remove(&settings.workspace).unwrap_or_else(|| Layout::usual(settings.workspace));
         let mut notices = Notices::default();
-        let (keymap, mistakes) = Keymap::from_settings(&registry.sorted_actions(), &settings.keys);
+        let (keymap, mistakes) = Keymap::from_settings(startup.ctx.os(), &registry.sorted_actions(), &settings.keys);
         notices.warn_of(mistakes);
         let mut workbench = Self {
             ctx: startup.ctx.clone(),
@@ -104,6 +112,7 @@ impl Workbench {
             toolbox: Toolbox::default(),
             camera: EditorCamera::default(),
             layout,
+            other_layouts: layouts,
             notices,
             keymap: Rc::new(keymap),
             dialog: None,

@@ -13,6 +13,8 @@ const ROWS_SHOWN: f32 = 16.0;
 pub struct PickerItem {
     pub label: String,
     pub group: String,
+    /// More words that it is found by, which are not shown.
+    pub search_words: &'static str,
     pub shortcut: String,
     /// What choosing it asks for. `None` if it does not apply now.
     pub request: Option<Request>,
@@ -20,7 +22,13 @@ pub struct PickerItem {
 
 impl PickerItem {
     pub fn new(label: impl Into<String>, group: impl Into<String>, request: impl Into<Request>) -> Self {
-        Self { label: label.into(), group: group.into(), shortcut: String::new(), request: Some(request.into()) }
+        Self {
+            label: label.into(),
+            group: group.into(),
+            search_words: "",
+            shortcut: String::new(),
+            request: Some(request.into()),
+        }
     }
 }
 
@@ -75,11 +83,15 @@ impl Popup for Picker {
 fn matching<'a>(items: &'a mut [PickerItem], search: &str) -> Vec<&'a mut PickerItem> {
     let search = search.trim().to_lowercase();
     let holds_all = |text: &str| search.split_whitespace().all(|word| text.to_lowercase().contains(word));
-    let mut found: Vec<_> =
-        items.iter_mut().filter(|item| holds_all(&format!("{} {}", item.label, item.group))).collect();
+    let mut found: Vec<_> = items
+        .iter_mut()
+        .filter(|item| holds_all(&format!("{} {} {}", item.label, item.group, item.search_words)))
+        .collect();
     found.sort_by_cached_key(|item| {
         let label = item.label.to_lowercase();
-        (item.request.is_none(), label != search, !label.starts_with(&search), !holds_all(&label))
+        let is_named = |text: &str| search.split_whitespace().all(|word| text.split(' ').any(|own| own == word));
+        let has_whole_words = is_named(&format!("{} {}", label.trim_end_matches('…'), item.search_words));
+        (item.request.is_none(), label != search, !has_whole_words, !label.starts_with(&search), !holds_all(&label))
     });
     found
 }

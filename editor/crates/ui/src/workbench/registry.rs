@@ -5,6 +5,7 @@ use editor_session::Event;
 use super::Workbench;
 use super::action::Action;
 use super::feature::{Feature, Startup};
+use super::picker::PickerItem;
 use super::tool_ui::{ToolButton, ToolUi, Tools};
 
 type FeatureMaker = Box<dyn Fn(&Startup<'_>) -> Box<dyn Feature>>;
@@ -14,6 +15,7 @@ pub struct Registry {
     actions: Vec<Action>,
     feature_makers: Vec<FeatureMaker>,
     pub tools: Tools,
+    pub search_hooks: Vec<fn(&Workbench) -> Vec<PickerItem>>,
     pub update_hooks: Vec<fn(&mut Workbench)>,
     pub(super) event_hooks: Vec<fn(&mut Workbench, &Event)>,
     pub(super) typing_hooks: Vec<fn(&mut Workbench) -> bool>,
@@ -38,6 +40,11 @@ impl Registry {
     pub fn add_tool<T: ToolUi>(&mut self, buttons: &[ToolButton]) {
         self.actions.extend(buttons.iter().map(|button| button.action));
         self.tools.add::<T>(buttons);
+    }
+
+    /// The hook gives the command search what is no action, since it depends on the map or on the user's files.
+    pub fn on_search(&mut self, hook: fn(&Workbench) -> Vec<PickerItem>) {
+        self.search_hooks.push(hook);
     }
 
     /// The hook runs before each frame, also while the window is hidden, unless a job is running.

@@ -2,6 +2,7 @@
 
 use editor_session::document::Document;
 use editor_session::tools::{Tool, ToolOptions, Toolbox};
+use editor_session::workspace::Workspace;
 use eframe::egui::{self, DragValue};
 use egui_material_icons::MaterialIcon;
 
@@ -15,7 +16,7 @@ pub trait ToolUi: Tool {
     /// Draws the tool's options, in the strip above the viewport.
     fn show_options(&self, _ui: &mut egui::Ui, _strip: &mut OptionStrip<'_>) {}
 
-    /// What the mouse and the keys would do now, in a few words each.
+    /// What the mouse and the keys would do now, each in the form "Drag: measure". Empty ones are left out.
     fn hints(&self, context: &HintContext<'_>) -> Vec<String>;
 }
 
@@ -24,8 +25,10 @@ pub trait ToolUi: Tool {
 pub struct ToolButton {
     pub action: Action,
     pub icon: MaterialIcon,
-    /// One word, for where there is room.
+    /// One word, which stands under the icon.
     pub name: &'static str,
+    /// The workspaces whose toolbars have it. Its key works in the others too.
+    pub workspaces: &'static [Workspace],
 }
 
 /// Gives the active tool, if that is of the type that it was made for.
@@ -62,6 +65,11 @@ impl OptionStrip<'_> {
         self.controls.button(ui, action, icon, text, self.requests);
     }
 
+    /// A switch with no icon.
+    pub fn switch(&mut self, ui: &mut egui::Ui, action: Action, text: &str) {
+        self.controls.text_button(ui, action, text, self.requests);
+    }
+
     /// A number field with no label, whose name is its tooltip.
     pub fn number(ui: &mut egui::Ui, value: &mut f64, name: &str, set_up: impl FnOnce(DragValue<'_>) -> DragValue<'_>) {
         ui.add(set_up(widgets::number(value))).accessible_name(name).on_hover_text(name);
@@ -78,10 +86,19 @@ pub struct HintContext<'a> {
 }
 
 impl HintContext<'_> {
-    /// The keys of some actions and what they do, such as "X Y Z: one axis".
+    /// The keys of some actions and what they do, such as "X Y Z: one axis". It is empty if none has a key.
     pub fn keys(&self, actions: &[Action], effect: &str) -> String {
-        let keys: Vec<_> = actions.iter().map(|action| self.controls.shortcut(self.ctx, *action)).collect();
-        format!("{}: {effect}", keys.join(" "))
+        let mut keys: Vec<_> = actions.iter().map(|action| self.controls.shortcut(self.ctx, *action)).collect();
+        keys.retain(|key| !key.is_empty());
+        if keys.is_empty() { String::new() } else { format!("{}: {effect}", keys.join(" ")) }
+    }
+
+    /// The same for what both the mouse and a key can do, such as "Double click or Enter: finish".
+    pub fn mouse_or_key(&self, mouse: &str, action: Action, effect: &str) -> String {
+        match self.keys(&[action], effect).as_str() {
+            "" => format!("{mouse}: {effect}"),
+            by_key => format!("{mouse} or {by_key}"),
+        }
     }
 
     /// What Ctrl does to snapping.
@@ -90,6 +107,6 @@ impl HintContext<'_> {
     }
 
     pub fn list(&self, hints: &[&str]) -> Vec<String> {
-        hints.iter().map(|&hint| hint.to_owned()).collect()
+        hints.iter().filter(|hint| !hint.is_empty()).map(|&hint| hint.to_owned()).collect()
     }
 }

@@ -95,7 +95,9 @@ impl Chat {
             }
             let mut painter = ui.painter().clone();
             painter.multiply_opacity(opacity);
-            let galley = painter.layout_job(layout(line, field.width() - 2.0 * PADDING.x));
+            let mut job = lay_out_chat(line, &FontId::proportional(TEXT_SIZE), Color32::WHITE);
+            job.wrap.max_width = field.width() - 2.0 * PADDING.x;
+            let galley = painter.layout_job(job);
             let size = galley.size() + 2.0 * PADDING;
             let plate = Rect::from_min_size(pos2(field.left(), bottom - size.y), size);
             announce(ui, plate, ui.scope_id().with(("chat", index)), galley.text());
@@ -106,17 +108,18 @@ impl Chat {
     }
 }
 
-/// A notice is grey and slanted, so that no player's words can pass for one.
-fn layout(line: &ChatLine, width: f32) -> LayoutJob {
-    let format = |colour| TextFormat::simple(FontId::proportional(TEXT_SIZE), colour);
+/// A line of the chat with its author. A notice is dim and slanted, so that no player's words can pass for one.
+pub fn lay_out_chat(line: &ChatLine, font: &FontId, text_colour: Color32) -> LayoutJob {
+    let format = |colour| TextFormat::simple(font.clone(), colour);
     let mut job = LayoutJob::default();
-    job.wrap.max_width = width;
     match &line.from {
         Some(name) => {
-            job.append(&format!("{name}: "), 0.0, format(line.player.map_or(Color32::WHITE, player_colour)));
-            job.append(&line.text, 0.0, format(Color32::WHITE));
+            // The players' colours are too light for the ground that dark text stands on.
+            let player = line.player.filter(|_| text_colour.intensity() > 0.5);
+            job.append(&format!("{name}: "), 0.0, format(player.map_or(text_colour, player_colour)));
+            job.append(&line.text, 0.0, format(text_colour));
         }
-        None => job.append(&line.text, 0.0, TextFormat { italics: true, ..format(Color32::from_gray(215)) }),
+        None => job.append(&line.text, 0.0, TextFormat { italics: true, ..format(text_colour.gamma_multiply(0.8)) }),
     }
     job
 }

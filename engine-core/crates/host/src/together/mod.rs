@@ -25,6 +25,7 @@ use crate::world_painter::WorldPainter;
 use chat::Chat;
 use note_form::NoteForm;
 
+pub use chat::lay_out_chat;
 pub use colours::player_colour;
 pub use roster::{MemberAction, Roster};
 pub use status::{fetched_share, fetched_text, link_status};

@@ -1,10 +1,12 @@
 //! A new shape whose points are being clicked one by one.
 
 use editor_edit::commands::Command;
-use editor_edit::commands::shapes::{AddShape, options_of_style};
-use editor_edit::shape::catalogue::{CLOSED, TYPES};
+use editor_edit::commands::shapes::{AddShape, OptionChange, options_of_style};
+use editor_edit::shape::catalogue::{CLEARING, CLOSED, FLATTEN, TEXTURE, TYPES};
 use editor_edit::shape::{Kind, Point, Value};
+use engine_level::Level;
 use engine_level::scene::Scene;
+use engine_map::project::Pattern;
 use engine_map::{EditError, Name};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -35,6 +37,7 @@ impl Drawing {
         context: &ToolContext<'_>,
         kind: Kind,
         style: Option<&Name>,
+        is_yard: bool,
         at: DVec2,
     ) -> Result<Option<Self>, EditError> {
         let level = context.document.level();
@@ -43,6 +46,7 @@ impl Drawing {
         let land = &context.options.land;
         let options = match (style, kind) {
             (Some(style), _) => options_of_style(style, kind)?,
+            (None, Kind::Area) if is_yard => options_of_yard(level),
             (None, Kind::Area) => vec![(&TYPES, Some(Value::Mix(land.scattered.types_in(level))))],
             (None, Kind::Line) => vec![(&TYPES, Some(Value::Mix(land.lined_up.types_in(level))))],
             (None, Kind::Road | Kind::River | Kind::Lake | Kind::Route) => Vec::new(),
@@ -148,4 +152,15 @@ impl Drawing {
         (points.len() >= self.template.kind.fewest_points())
             .then(|| Command::new(AddShape { points, ..self.template.clone() }))
     }
+}
+
+/// A yard is level, keeps the woods out, and has cobbles if the project has those, or else the texture of roads.
+fn options_of_yard(level: &Level) -> Vec<OptionChange> {
+    let pavings = [Pattern::Cobbles, Pattern::Road].map(Pattern::name);
+    let paving = pavings.into_iter().find(|name| level.project.ground.find_texture(name).is_some());
+    vec![
+        (&FLATTEN, Some(Value::Flag(true))),
+        (&CLEARING, Some(Value::Flag(true))),
+        (&TEXTURE, paving.map(|name| Value::Names(vec![name.to_owned()]))),
+    ]
 }

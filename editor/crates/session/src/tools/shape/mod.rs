@@ -30,6 +30,8 @@ pub struct ShapeTool {
     pub armed: Option<Kind>,
     /// The style that new shapes of its kind get.
     pub style: Option<Name>,
+    /// Whether a new area with no style is level and paved, in place of planted.
+    pub draws_yards: bool,
     /// The shape and the rank of the point that was clicked last.
     chosen: Option<(ObjectId, f64)>,
     state: State,
@@ -132,7 +134,7 @@ impl ShapeTool {
 
     fn press(&mut self, context: &ToolContext<'_>, pointer: &Pointer, at: DVec2, output: &mut ToolOutput) {
         if let Some(kind) = self.armed {
-            match Drawing::start(context, kind, self.style.as_ref(), at) {
+            match Drawing::start(context, kind, self.style.as_ref(), self.draws_yards, at) {
                 Ok(Some(drawing)) => self.state = State::Drawing(Box::new(drawing)),
                 Ok(None) => {}
                 Err(refusal) => output.refusal = Some(refusal.to_string()),

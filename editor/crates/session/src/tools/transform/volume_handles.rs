@@ -40,7 +40,7 @@ impl SelectedVolume {
         let level = document.shown();
         let id = *document.selection().first().filter(|_| document.selection().len() == 1)?;
         let object = level.map.object(id).filter(|_| !document.is_selection_locked())?;
-        let volume = volume_of(level, &object).filter(|_| !context.options.hides_gameplay_icons)?;
+        let volume = volume_of(level, &object)?;
         let transform = object.transform();
         let rotation = level.project.rotation_order.rotation(transform.rotate);
         Some(Self { id, transform, centre: volume.centre(), rotation, is_round: volume.is_round })

@@ -8,9 +8,9 @@ use engine_level::scene::{Batch, Placed, Shape};
 use glam::{DAffine3, DQuat};
 
 use crate::dock::Layout;
-use crate::overlay::{Overlay, OverlayPainter};
+use crate::overlay_painter::OverlayPainter;
 use crate::workbench::keys::shift;
-use crate::workbench::{Action, Feature, Group, Registry, Workbench};
+use crate::workbench::{Action, Feature, Group, Overlay, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[FIGURE]);
@@ -18,6 +18,7 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const FIGURE: Action = Action::new(Group::View, "ToggleFigure", "Figure for scale, at the cursor", toggle)
+    .found_by("human mannequin reference")
     .keys(&[shift(Key::M)])
     .on_when(|workbench| workbench.feature::<Figure>().0.is_some());
 

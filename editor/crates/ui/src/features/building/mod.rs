@@ -6,9 +6,11 @@ mod work_height;
 
 use crate::workbench::{Action, Registry};
 
+pub use figure::FIGURE;
+pub use ruler::RULER;
 pub use work_height::{CUT_AWAY, STOREY_DOWN, STOREY_UP, WORK_HEIGHT, move_work_height};
 
-pub const VIEW_MENU: &[Action] = &[WORK_HEIGHT, STOREY_UP, STOREY_DOWN, CUT_AWAY, ruler::RULER, figure::FIGURE];
+pub const STOREYS_MENU: &[&[Action]] = &[&[WORK_HEIGHT, STOREY_UP, STOREY_DOWN, CUT_AWAY]];
 
 pub fn register(registry: &mut Registry) {
     work_height::register(registry);

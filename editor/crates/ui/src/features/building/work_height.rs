@@ -6,10 +6,10 @@ use eframe::egui::{Key, Stroke};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::dock::Layout;
-use crate::overlay::{Overlay, OverlayPainter};
+use crate::overlay_painter::OverlayPainter;
 use crate::theme;
 use crate::workbench::keys::{plain, shift};
-use crate::workbench::{Action, Feature, Group, Registry, Workbench};
+use crate::workbench::{Action, Feature, Group, Overlay, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[WORK_HEIGHT, STOREY_UP, STOREY_DOWN, CUT_AWAY]);
@@ -21,21 +21,25 @@ pub const WORK_HEIGHT: Action =
         Some(_) => workbench.session.set_work_height(None),
         None => step(workbench, 0.0),
     })
+    .found_by("plane floor storey story")
     .keys(&[shift(Key::U)])
     .on_when(|workbench| workbench.document().work_height().is_some());
 
 pub const STOREY_UP: Action =
     Action::new(Group::View, "StoreyUp", "Work a storey higher", |workbench| step(workbench, 1.0))
+        .found_by("floor up story")
         .keys(&[plain(Key::U)]);
 
 pub const STOREY_DOWN: Action =
     Action::new(Group::View, "StoreyDown", "Work a storey lower", |workbench| step(workbench, -1.0))
+        .found_by("floor down story")
         .keys(&[plain(Key::J)]);
 
 pub const CUT_AWAY: Action = Action::new(Group::View, "ToggleCutAway", "Cut away above this storey", |workbench| {
     let cut_away = if is_cut_away(workbench) { None } else { Some(workbench.settings.tools.storey_height) };
     workbench.session.set_work_height(Some(WorkHeight { height: present_height(workbench), cut_away }));
 })
+.found_by("section clip hide roof story")
 .keys(&[shift(Key::C)])
 .on_when(is_cut_away);
 

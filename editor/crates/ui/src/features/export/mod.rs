@@ -4,13 +4,13 @@ mod picture_form;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use editor_exchange::export::{Export, Scope};
 use editor_exchange::heightmap::Format;
 use editor_session::task::{Task, TaskHandle};
 use engine_base::progress::{self, Cancelled};
 use engine_map::ZoneId;
 
+use crate::background::Background;
 use crate::file_chooser::Purpose;
 use crate::workbench::{Action, Feature, Group, Registry, Workbench};
 use picture_form::PictureForm;
@@ -23,29 +23,34 @@ pub fn register(registry: &mut Registry) {
 
 pub const WORLD_AS_GLB: Action = Action::new(Group::File, "ExportGlb", "Export the world as GLB…", |workbench| {
     choose_file_for(workbench, Export::Glb(Scope::World));
-});
+})
+.found_by("gltf mesh blender");
 
 pub const ZONE_AS_GLB: Action = Action::new(Group::File, "ExportZoneGlb", "Export the zone as GLB…", |workbench| {
     if let Some(zone) = workbench.document().current_zone() {
         choose_file_for(workbench, Export::Glb(Scope::Zones(vec![zone.id()])));
     }
 })
+.found_by("gltf mesh")
 .enabled_when(|workbench| workbench.document().current_zone().is_some());
 
 pub const SELECTION_AS_GLB: Action =
     Action::new(Group::File, "ExportSelectionGlb", "Export the selection as GLB…", |workbench| {
         choose_file_for(workbench, Export::Glb(Scope::Objects(workbench.document().selected_ids())));
     })
+    .found_by("gltf mesh")
     .enabled_when(Workbench::has_selection);
 
 pub const PICTURE: Action = Action::new(Group::File, "ExportPicture", "Export a picture from above…", |workbench| {
     workbench.open_popup(PictureForm::default());
-});
+})
+.found_by("screenshot minimap image render");
 
 pub const OLD_FORMAT: Action =
     Action::new(Group::File, "ExportOldFormat", "Export in the format of 2008…", |workbench| {
         choose_file_for(workbench, Export::OldFormat);
-    });
+    })
+    .found_by("legacy");
 
 struct Written {
     file: PathBuf,
@@ -55,21 +60,18 @@ struct Written {
 
 #[derive(Default)]
 struct Exporter {
-    task: Option<Task<Written>>,
-    /// The outcome of an export that has ended, while it waits for another dialog to be answered.
-    unreported: Option<Result<Written>>,
+    work: Background<Written>,
 }
 
 impl Feature for Exporter {
     fn task(&self) -> Option<(&'static str, &TaskHandle)> {
-        Some(("Exporting", self.task.as_ref()?.handle()))
+        Some(("Exporting", self.work.handle()?))
     }
 }
 
 /// Whether an export is running, or has not been reported yet.
 pub fn is_exporting(workbench: &Workbench) -> bool {
-    let exporter = workbench.feature::<Exporter>();
-    exporter.task.is_some() || exporter.unreported.is_some()
+    workbench.feature::<Exporter>().work.is_pending()
 }
 
 /// Asks where to write an export, and then starts it.
@@ -109,19 +111,12 @@ fn start(workbench: &mut Workbench, export: Export, file: PathBuf) {
         exported.write()?;
         Ok(Written { file, losses: exported.losses })
     });
-    workbench.feature_mut::<Exporter>().task = Some(task);
+    workbench.feature_mut::<Exporter>().work = Background::of(task);
 }
 
 fn report_export(workbench: &mut Workbench) {
     let has_dialog = workbench.dialog.is_some();
-    let exporter = workbench.feature_mut::<Exporter>();
-    if let Some(outcome) = Task::take(&mut exporter.task) {
-        exporter.unreported = Some(outcome);
-    }
-    if has_dialog {
-        return;
-    }
-    match exporter.unreported.take() {
+    match workbench.feature_mut::<Exporter>().work.take_outcome(has_dialog) {
         None => {}
         Some(Ok(Written { file, losses })) if losses.is_empty() => {
             workbench.notices.info(format!("Exported {}", file.display()));

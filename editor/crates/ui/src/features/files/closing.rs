@@ -7,13 +7,14 @@ use eframe::egui::{self, Key};
 
 use super::saving::{self, AfterSave};
 use super::unsaved::has_unsaved_work;
-use crate::features::{export, play, source};
+use crate::features::{export, package, play, source};
 use crate::workbench::keys::ctrl;
 use crate::workbench::{Action, Feature, Group, Phase, Question, Workbench};
 
 pub const QUIT: Action = Action::new(Group::File, "Quit", "Quit", |workbench| {
     play::ask_before_quitting(workbench, |workbench| close(workbench, Next::Quit));
 })
+.found_by("exit close")
 .keys(&[ctrl(Key::Q)])
 .global();
 
@@ -24,7 +25,7 @@ enum Next {
     Run(Rc<dyn Fn(&mut Workbench)>),
 }
 
-/// A request to close the map that is waiting for a save or an export.
+/// A request to close the map that is waiting for a save, an export or a package.
 #[derive(Default)]
 pub struct Closing(Option<Next>);
 
@@ -46,7 +47,8 @@ fn close(workbench: &mut Workbench, next: Next) {
     if workbench.popup.as_mut().is_some_and(|popup| !popup.allows_closing()) {
         return;
     }
-    let must_wait = workbench.session.is_saving() || (matches!(next, Next::Quit) && export::is_exporting(workbench));
+    let is_writing = export::is_exporting(workbench) || package::is_packaging(workbench);
+    let must_wait = workbench.session.is_saving() || (matches!(next, Next::Quit) && is_writing);
     cancel_closing(workbench);
     if must_wait {
         workbench.feature_mut::<Closing>().0 = Some(next);

@@ -14,8 +14,9 @@ use std::path::PathBuf;
 use eframe::egui::{self, Key};
 
 use super::{land, palette};
+use crate::widgets;
 use crate::workbench::keys::ctrl;
-use crate::workbench::{Action, Controls, Group, Registry, Request, Requests, Workbench};
+use crate::workbench::{Action, Controls, Group, PickerItem, Registry, Request, Requests, Workbench};
 use closing::close_then;
 
 pub use closing::QUIT;
@@ -39,6 +40,12 @@ pub fn register(registry: &mut Registry) {
     registry.add_feature::<closing::Closing>();
     registry.add_feature::<recovery::Recoverable>();
     registry.on_update(closing::resume_closing);
+    registry.on_search(|workbench| {
+        let item = |path: &PathBuf| {
+            PickerItem::new(format!("Open {}", path.display()), "Recent", open_any(vec![path.clone()]))
+        };
+        workbench.settings.recent.iter().map(item).collect()
+    });
     registry.on_event(session_events::report);
 }
 
@@ -47,22 +54,26 @@ const NEW: Action = Action::new(Group::File, "New", "New…", |workbench| {
         Request::after_gesture(|workbench| close_then(workbench, |workbench| opening::open_new_map(workbench, grid)))
     }));
 })
+.found_by("map level create terrain island")
 .keys(&[ctrl(Key::N)])
 .global();
 
 const OPEN: Action =
     Action::new(Group::File, "Open", "Open…", |workbench| close_then(workbench, opening::choose_map))
+        .found_by("load map level")
         .keys(&[ctrl(Key::O)])
         .global();
 
 const OPEN_SAMPLE: Action = Action::new(Group::File, "OpenSample", "Open the sample world", |workbench| {
     close_then(workbench, opening::open_sample);
-});
+})
+.found_by("demo example");
 
 const OWN_FILE_CHOOSER: Action =
     Action::new(Group::File, "ToggleOwnFileChooser", "Use the built-in file chooser", |workbench| {
         workbench.settings.own_file_chooser ^= true;
     })
+    .found_by("dialog browser")
     .on_when(|workbench| workbench.settings.own_file_chooser);
 
 /// Asks for files and folders to be opened. Models, zips and folders become types, and anything else is taken for a map.
@@ -84,7 +95,7 @@ pub fn open_any(paths: Vec<PathBuf>) -> Request {
 pub fn menu_start(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
     let recent = &workbench.settings.recent;
     controls.items(ui, &[&[NEW, OPEN]], requests);
-    ui.add_enabled_ui(!recent.is_empty(), |ui| ui.menu_button("Recent", |ui| recent_menu(ui, recent, requests)));
+    ui.add_enabled_ui(!recent.is_empty(), |ui| widgets::menu(ui, "Recent", |ui| recent_menu(ui, recent, requests)));
     controls.items(ui, &[&[OPEN_SAMPLE, RECOVER], &[SAVE, saving::SAVE_AS], &[]], requests);
 }
 
@@ -98,8 +109,9 @@ pub fn menu_end(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests)
 }
 
 fn recent_menu(ui: &mut egui::Ui, recent: &[PathBuf], requests: &mut Requests) {
+    ui.set_width(420.0);
     for path in recent {
-        if ui.add(egui::Button::new(path.display().to_string()).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+        if ui.add(egui::Button::new(path.display().to_string()).wrap()).clicked() {
             requests.push(open_any(vec![path.clone()]));
         }
     }

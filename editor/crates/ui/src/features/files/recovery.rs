@@ -12,7 +12,8 @@ pub const RECOVER: Action = Action::new(Group::Versions, "Recover", "Recover uns
     if workbench.dialog.is_none() {
         workbench.notices.info("No unsaved work has been left behind");
     }
-});
+})
+.found_by("autosave crash restore");
 
 /// The autosaves that are on offer. The first is the one that is asked about.
 #[derive(Default)]

@@ -17,15 +17,19 @@ use crate::file_chooser::Purpose;
 use crate::workbench::keys::{ctrl, ctrl_shift};
 use crate::workbench::{Action, Group, Question, Workbench};
 
-pub const SAVE: Action =
-    Action::new(Group::File, "Save", "Save", |workbench| save(workbench, None)).keys(&[ctrl(Key::S)]).global();
+pub const SAVE: Action = Action::new(Group::File, "Save", "Save", |workbench| save(workbench, None))
+    .found_by("write")
+    .keys(&[ctrl(Key::S)])
+    .global();
 
 pub const SAVE_AS: Action = Action::new(Group::File, "SaveAs", "Save As…", |workbench| save_as(workbench, None))
+    .found_by("copy")
     .keys(&[ctrl_shift(Key::S)])
     .global();
 
 pub const MARK_SETTLED: Action =
     Action::new(Group::Versions, "MarkSettled", "Tell Git that the merge is settled", mark_settled)
+        .found_by("resolve conflicts stage")
         .enabled_when(|workbench| workbench.document().is_unmerged_in_git());
 
 /// What to go on to once a save has succeeded.

@@ -19,12 +19,14 @@ pub fn register(registry: &mut Registry) {
 pub const GROUP: Action = Action::new(Group::Groups, "Group", "Group", |workbench| {
     workbench.edit(Command::new(groups::Group { targets: workbench.document().selected_ids(), uid: None, name: None }));
 })
+.found_by("parent")
 .keys(&[ctrl(Key::G)])
 .enabled_when(Workbench::has_selection);
 
 pub const UNGROUP: Action = Action::new(Group::Groups, "Ungroup", "Ungroup", |workbench| {
     workbench.edit(Command::new(Ungroup { targets: workbench.document().selected_ids() }));
 })
+.found_by("unparent explode")
 .keys(&[ctrl_shift(Key::G)])
 .enabled_when(Workbench::has_selection);
 
@@ -33,19 +35,23 @@ pub const OPEN: Action = Action::new(Group::Groups, "OpenGroup", "Open the group
         workbench.session.change_selection(SelectionChange::Open(group));
     }
 })
+.found_by("enter edit prefab")
 .enabled_when(|workbench| selected_group(workbench.document()).is_some());
 
 pub const TAKE_OUT: Action = Action::new(Group::Groups, "TakeOutOfGroup", "Take out of the group", |workbench| {
     let parent = workbench.document().open_groups().get(1).map(Object::id);
     workbench.edit(Command::new(Regroup { targets: workbench.document().selected_ids(), parent }));
 })
+.found_by("unparent detach")
 .enabled_when(|workbench| workbench.has_selection() && workbench.document().open_group().is_some());
 
 pub const RENAME: Action = Action::new(Group::Groups, "Rename", "Rename…", ask_for_name)
+    .found_by("name")
     .keys(&[plain(Key::F2)])
     .enabled_when(Workbench::has_selection);
 
 pub const COPY_ID: Action = Action::new(Group::Groups, "CopyId", "Copy the id, to refer to it", copy_id)
+    .found_by("uid reference")
     .enabled_when(|workbench| workbench.document().selection().len() == 1);
 
 /// The selection, if that is one group.

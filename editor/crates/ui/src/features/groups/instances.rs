@@ -16,6 +16,7 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const APPLY: Action = Action::new(Group::Groups, "ApplyPrefab", "Apply to the prefab", apply)
+    .found_by("overrides update instances")
     .keys(&[ctrl(Key::Enter)])
     .enabled_when(|workbench| nearest_instance(workbench.document()).is_some())
     .with_subject(|workbench| Some(nearest_instance(workbench.document())?.prefab()?.as_str()));
@@ -23,11 +24,13 @@ pub const APPLY: Action = Action::new(Group::Groups, "ApplyPrefab", "Apply to th
 pub const REVERT: Action = Action::new(Group::Groups, "RevertPrefab", "Revert to the prefab", |workbench| {
     workbench.edit(Command::new(RevertPrefab { targets: targets(workbench.document()), scope: RevertScope::All }));
 })
+.found_by("overrides reset")
 .enabled_when(|workbench| nearest_instance(workbench.document()).is_some());
 
 pub const UNLINK: Action = Action::new(Group::Groups, "UnlinkPrefab", "Unlink from the prefab", |workbench| {
     workbench.edit(Command::new(UnlinkPrefab(targets(workbench.document()))));
 })
+.found_by("unpack break unique")
 .enabled_when(|workbench| nearest_instance(workbench.document()).is_some());
 
 /// The selection, or with none the open group.

@@ -20,9 +20,11 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const NEW_LAYER: Action =
-    Action::new(Group::Groups, "NewLayer", "New layer…", |workbench| ask_for_new(workbench, false));
+    Action::new(Group::Groups, "NewLayer", "New layer…", |workbench| ask_for_new(workbench, false))
+        .found_by("add create collection");
 
 pub const MOVE_TO_LAYER: Action = Action::new(Group::Groups, "MoveToLayer", "Move to a layer…", choose_layer)
+    .found_by("collection assign")
     .keys(&[ctrl(Key::L)])
     .enabled_when(Workbench::has_selection);
 

@@ -13,6 +13,7 @@ pub fn register(registry: &mut Registry) {
 
 pub const SET_PIVOT: Action =
     Action::new(Group::Groups, "SetPivot", "Set the pivot", |workbench| workbench.use_tool::<PivotTool>(|_| {}))
+        .found_by("origin")
         .enabled_when(|workbench| selected_group(workbench.document()).is_some())
         .on_when(|workbench| workbench.toolbox.active::<PivotTool>().is_some());
 

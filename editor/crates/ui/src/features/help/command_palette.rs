@@ -1,11 +1,9 @@
-//! One searchable list of every action, panel, type, prefab and bookmark.
+//! The command search: one list of every action, and of what the features add to it, such as types and bookmarks.
 
 use eframe::egui::Key;
 
-use crate::dock::Tab;
-use crate::features::palette;
 use crate::workbench::keys::ctrl_shift;
-use crate::workbench::{Action, Controls, Group, Picker, PickerItem, Request, Workbench};
+use crate::workbench::{Action, Controls, Group, Picker, PickerItem, Workbench};
 
 pub const COMMANDS: Action =
     Action::new(Group::Help, "Commands", "Commands…", open).keys(&[ctrl_shift(Key::P)]).global();
@@ -17,20 +15,11 @@ fn open(workbench: &mut Workbench) {
         items.push(PickerItem {
             label: controls.label(action),
             group: action.group().title(),
-            shortcut: controls.shortcut(&workbench.ctx, action),
+            search_words: action.search_words(),
+            shortcut: controls.tick_and_shortcut(&workbench.ctx, action),
             request: if controls.is_enabled(action) { Some(action.into()) } else { None },
         });
     }
-    for tab in Tab::PANELS {
-        let toggle = Request::run(move |workbench| workbench.layout.toggle(tab));
-        items.push(PickerItem::new(format!("Open or close the {} panel", tab.title()), "Window", toggle));
-    }
-    for item in palette::placeables(workbench.document()) {
-        items.push(PickerItem::new(format!("Place {}", item.name()), "Palette", palette::pick(item)));
-    }
-    for (index, bookmark) in workbench.camera.bookmarks.iter().enumerate() {
-        let go = Request::run(move |workbench| workbench.camera.go_to_bookmark(index));
-        items.push(PickerItem::new(format!("Go to {}", bookmark.name), "Bookmarks", go));
-    }
+    items.extend(workbench.registry.search_hooks.iter().flat_map(|hook| hook(workbench)));
     workbench.open_popup(Picker::new("Search commands", items));
 }

@@ -5,12 +5,14 @@ use std::rc::Rc;
 use eframe::egui::{self, Key, RichText};
 use egui_material_icons::icons;
 
+use crate::mac::key_names;
 use crate::widgets;
 use crate::workbench::keys::plain;
 use crate::workbench::{Action, Group, Keymap, Popup, Request, Requests, Workbench, shortcut_text};
 
 pub const KEYS: Action =
     Action::new(Group::Help, "Help", "Keys and mouse", |workbench| workbench.open_popup(KeysDialog::default()))
+        .found_by("shortcuts hotkeys keymap bindings keyboard preferences settings")
         .keys(&[plain(Key::F1)])
         .global();
 
@@ -49,6 +51,14 @@ const MOUSE: [(&str, &str); 29] = [
     ("First or third person", "V, in play"),
     ("Figures, and limits, in play", "F3, and F4"),
     ("Look, in play", "Click, then move the mouse"),
+];
+
+/// What a Mac's trackpad does besides.
+const TRACKPAD: [(&str, &str); 4] = [
+    ("Orbit, on a trackpad", "Two fingers"),
+    ("Pan, on a trackpad", "Shift + two fingers"),
+    ("Turn the view", "Rotate two fingers"),
+    ("The right button", "Control + click or drag"),
 ];
 
 #[derive(Default)]
@@ -149,11 +159,12 @@ impl KeysDialog {
 
     /// Shows one action's row, from right to left. `keys` is its shortcuts as text.
     fn show_action(&mut self, ui: &mut egui::Ui, keymap: &mut Keymap, action: Action, keys: &str) {
-        let is_usual = keymap.shortcuts(action) == action.usual_shortcuts();
+        let usual = action.usual_shortcuts(ui.os());
+        let is_usual = keymap.shortcuts(action) == usual;
         let label = action.label();
         let (icon, name, shortcuts) = match is_usual {
             true => (icons::ICON_CLOSE, format!("Clear the key of {label}"), &[][..]),
-            false => (icons::ICON_UNDO, format!("Reset the key of {label}"), action.usual_shortcuts()),
+            false => (icons::ICON_UNDO, format!("Reset the key of {label}"), usual),
         };
         let reset = ui.add_enabled_ui(!is_usual || !keys.is_empty(), |ui| widgets::icon_button(ui, icon, &name));
         if reset.inner.clicked() {
@@ -174,9 +185,10 @@ impl KeysDialog {
 
 fn show_mouse(ui: &mut egui::Ui) {
     egui::Grid::new("mouse").striped(true).spacing([18.0, 4.0]).show(ui, |ui| {
-        for (what, how) in MOUSE {
+        let trackpad = if ui.os().is_mac() { &TRACKPAD[..] } else { &[] };
+        for &(what, how) in trackpad.iter().chain(&MOUSE) {
             ui.label(what);
-            ui.strong(how);
+            ui.strong(key_names(ui, how));
             ui.end_row();
         }
     });

@@ -33,9 +33,11 @@ const TUTORIAL: Action =
     Action::new(Group::Help, "Tutorial", "Tutorial", |workbench| open_manual(workbench, manual::TUTORIAL));
 
 const MANUAL: Action =
-    Action::new(Group::Help, "Manual", "Manual", |workbench| open_manual(workbench, manual::CONTENTS));
+    Action::new(Group::Help, "Manual", "Manual", |workbench| open_manual(workbench, manual::CONTENTS))
+        .found_by("documentation docs");
 
-const ABOUT: Action = Action::new(Group::Help, "About", "About, and where things are kept…", show_about);
+const ABOUT: Action = Action::new(Group::Help, "About", "About, and where things are kept…", show_about)
+    .found_by("version settings folder");
 
 pub const MENU: &[&[Action]] = &[&[COMMANDS, KEYS, FIRST_STEPS], &[TUTORIAL, MANUAL], &[ABOUT]];
 

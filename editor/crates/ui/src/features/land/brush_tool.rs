@@ -6,6 +6,7 @@ use editor_edit::commands::land::Sowing;
 use editor_session::settings::Settings;
 use editor_session::tools::brush::BrushTool;
 use editor_session::tools::{BrushKind, Gesture, LandOptions, Painting, Sculpting, Tool as _, Toolbox};
+use editor_session::workspace::Workspace;
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
@@ -24,48 +25,59 @@ pub fn register(registry: &mut Registry) {
 
 pub const SCULPT: ToolButton = ToolButton {
     action: Action::new(Group::Land, "SculptTool", "Sculpt", |workbench| use_brush(workbench, BrushKind::Sculpt))
+        .found_by("terrain landscape height brush tool")
         .keys(&[plain(Key::B)])
         .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Sculpt)),
     icon: icons::ICON_LANDSCAPE_2,
     name: "Sculpt",
+    workspaces: &[Workspace::Land],
 };
 
 pub const PAINT: ToolButton = ToolButton {
     action: Action::new(Group::Land, "PaintTool", "Paint the ground", |workbench| {
         use_brush(workbench, BrushKind::Paint)
     })
+    .found_by("terrain texture brush tool")
     .keys(&[plain(Key::P)])
     .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Paint)),
     icon: icons::ICON_BRUSH,
     name: "Paint",
+    workspaces: &[Workspace::Land],
 };
 
 pub const LIMITS: ToolButton = ToolButton {
     action: Action::new(Group::Land, "LimitsTool", "Paint limits", |workbench| use_brush(workbench, BrushKind::Limits))
+        .found_by("block walkable bounds brush")
         .keys(&[plain(Key::K)])
         .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Limits)),
     icon: icons::ICON_BLOCK,
     name: "Limits",
+    workspaces: &[Workspace::Land],
 };
 
 pub const SCATTER: ToolButton = ToolButton {
     action: Action::new(Group::Land, "ScatterTool", "Scatter", |workbench| use_brush(workbench, BrushKind::Scatter))
+        .found_by("foliage trees forest vegetation plant brush")
         .keys(&[plain(Key::C)])
         .on_when(|workbench| active_brush(&workbench.toolbox) == Some(BrushKind::Scatter)),
     icon: icons::ICON_FOREST,
     name: "Scatter",
+    workspaces: &[Workspace::Land],
 };
 
 const SMALLER: Action =
     resize_action("SmallerBrush", "Smaller brush", |workbench| resize(workbench, RADIUS_STEP.recip()))
+        .found_by("size radius")
         .keys(&[plain(Key::OpenBracket)]);
 
 const LARGER: Action = resize_action("LargerBrush", "Larger brush", |workbench| resize(workbench, RADIUS_STEP))
+    .found_by("size radius")
     .keys(&[plain(Key::CloseBracket)]);
 
 pub const LIMITS_OVERLAY: Action = Action::new(Group::Land, "ToggleLimits", "Show blocked ground", |workbench| {
     workbench.settings.limits_overlay ^= true;
 })
+.found_by("limits overlay")
 .keys(&[shift(Key::K)])
 .on_when(|workbench| shows_limits(&workbench.settings, &workbench.toolbox));
 
@@ -73,6 +85,7 @@ pub const REACH_OVERLAY: Action =
     Action::new(Group::Land, "ToggleReach", "Show where the player can get to", |workbench| {
         workbench.settings.reach_overlay ^= true;
     })
+    .found_by("reachable walkable overlay")
     .keys(&[alt(Key::K)])
     .on_when(|workbench| workbench.settings.reach_overlay);
 
@@ -92,7 +105,7 @@ pub fn shows_limits(settings: &Settings, toolbox: &Toolbox) -> bool {
     settings.limits_overlay || active_brush(toolbox) == Some(BrushKind::Limits)
 }
 
-fn use_brush(workbench: &mut Workbench, kind: BrushKind) {
+pub fn use_brush(workbench: &mut Workbench, kind: BrushKind) {
     workbench.use_tool::<BrushTool>(|tool| tool.kind = kind);
     workbench.layout.reveal(Tab::Land);
 }
@@ -128,10 +141,9 @@ impl ToolUi for BrushTool {
         if self.gesture() == Gesture::Dragging {
             return context.list(&["Release to finish", &context.keys(&[CANCEL], "cancel")]);
         }
-        let mut hints = context.list(drag_hints(self.kind, &context.options.land));
-        hints.push(context.keys(&[SMALLER, LARGER], "size"));
-        hints.push(context.keys(&[CANCEL], "stop"));
-        hints
+        let size = context.keys(&[SMALLER, LARGER], "size");
+        let stop = context.keys(&[CANCEL], "stop");
+        context.list(&[drag_hints(self.kind, &context.options.land), &[&size, &stop]].concat())
     }
 }
 

@@ -45,17 +45,22 @@ pub const FILL_ZONE: Action =
     Action::new(Group::Land, "FillZone", "Fill the zone with the scattered types", |workbench| {
         workbench.in_current_zone(fill);
     })
+    .found_by("foliage forest populate")
     .enabled_when(has_ground);
 
 pub const IMPORT_HEIGHTMAP: Action =
     Action::new(Group::Land, "ImportHeightmap", "Import a heightmap…", heightmap_form::import)
+        .found_by("terrain raw")
         .enabled_when(is_sculptable);
 
-pub const IMPORT_MASK: Action =
-    Action::new(Group::Land, "ImportMask", "Import a mask as paint…", mask_form::import).enabled_when(is_sculptable);
+pub const IMPORT_MASK: Action = Action::new(Group::Land, "ImportMask", "Import a mask as paint…", mask_form::import)
+    .found_by("splatmap weightmap")
+    .enabled_when(is_sculptable);
 
 pub const EXPORT_HEIGHTMAP: Action =
-    Action::new(Group::Land, "ExportHeightmap", "Export a heightmap…", heightmap_form::export).enabled_when(has_ground);
+    Action::new(Group::Land, "ExportHeightmap", "Export a heightmap…", heightmap_form::export)
+        .found_by("terrain raw")
+        .enabled_when(has_ground);
 
 pub const CHANGE_HEIGHT_RANGE: Action =
     Action::new(Group::Land, "ChangeHeightRange", "Change HeightRange…", |workbench| {
@@ -63,11 +68,13 @@ pub const CHANGE_HEIGHT_RANGE: Action =
             workbench.open_popup(HeightRangeForm::popup(workbench.document(), zone))
         });
     })
+    .found_by("terrain maximum height range")
     .enabled_when(is_sculptable);
 
 pub const ERODE: Action = Action::new(Group::Land, "Erode", "Erode the ground…", |workbench| {
     workbench.in_current_zone(|workbench, zone| workbench.open_popup(ErosionForm::popup(zone)));
 })
+.found_by("erosion hydraulic thermal terrain")
 .enabled_when(is_sculptable);
 
 pub const BAKE_LIM_TEX: Action =
@@ -84,7 +91,8 @@ pub const MAKE_SCULPTABLE: Action =
 
 pub const ADD_GRID: Action = Action::new(Group::Land, "AddGrid", "Add a grid of zones…", |workbench| {
     workbench.open_popup(GridForm::for_new_location(workbench.document().level()));
-});
+})
+.found_by("terrain landscape location new");
 
 fn has_ground(workbench: &Workbench) -> bool {
     workbench.document().current_zone().is_some_and(|zone| zone.terrain().is_some())

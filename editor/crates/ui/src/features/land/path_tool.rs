@@ -2,6 +2,7 @@
 
 use editor_session::tools::path::PathTool;
 use editor_session::tools::{Gesture, Tool as _};
+use editor_session::workspace::Workspace;
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
@@ -21,10 +22,12 @@ pub const PATH: ToolButton = ToolButton {
         workbench.use_tool::<PathTool>(|_| {});
         workbench.layout.reveal(Tab::Land);
     })
+    .found_by("fence wall row array")
     .keys(&[plain(Key::V)])
     .on_when(|workbench| workbench.toolbox.active::<PathTool>().is_some()),
     icon: icons::ICON_FENCE,
     name: "Path",
+    workspaces: &[Workspace::Land, Workspace::Build],
 };
 
 pub const FINISH: Action = Action::new(Group::Land, "FinishPath", "Finish the path or the shape", |workbench| {
@@ -42,7 +45,7 @@ impl ToolUi for PathTool {
 
     fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
         if self.gesture() == Gesture::Drawing {
-            let finish = format!("Double click or {}", context.keys(&[FINISH], "finish"));
+            let finish = context.mouse_or_key("Double click", FINISH, "finish");
             let back = context.keys(&[DELETE], "one corner back");
             context.list(&["Click: a corner", &finish, &back, &context.keys(&[CANCEL], "cancel")])
         } else {

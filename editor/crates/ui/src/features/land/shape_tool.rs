@@ -32,7 +32,7 @@ impl ToolUi for ShapeTool {
         let stop = context.keys(&[CANCEL], if self.gesture() == Gesture::None { "stop" } else { "cancel" });
         match (self.gesture(), self.armed) {
             (Gesture::Drawing, _) => {
-                let finish = format!("Double click or {}", context.keys(&[FINISH], "finish"));
+                let finish = context.mouse_or_key("Double click", FINISH, "finish");
                 let back = context.keys(&[DELETE], "one point back");
                 context.list(&["Click: a point", &finish, "Click the first: close", &back, &stop])
             }
@@ -43,7 +43,7 @@ impl ToolUi for ShapeTool {
                 let remove = context.keys(&[DELETE], "remove the point");
                 context.list(&["Drag: a point", "Drag a small one: insert", "Shift + click: lengthen", &remove, &stop])
             }
-            (_, None) => context.list(&["Click: select a shape", "Ctrl + click: also", &stop]),
+            (_, None) => context.list(&["Click: select a shape", "Ctrl + click: add to the selection", &stop]),
         }
     }
 }

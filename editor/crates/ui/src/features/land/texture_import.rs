@@ -12,7 +12,8 @@ use crate::workbench::{Action, Group, Workbench};
 
 pub(super) use ground_textures::TextureMap;
 
-pub const ADD_GROUND_TEXTURE: Action = Action::new(Group::Land, "AddGroundTexture", "Add a ground texture…", choose);
+pub const ADD_GROUND_TEXTURE: Action = Action::new(Group::Land, "AddGroundTexture", "Add a ground texture…", choose)
+    .found_by("import terrain material layer");
 
 /// Asks for one image of a material, and adds it with its other maps.
 pub(super) fn choose(workbench: &mut Workbench) {

@@ -5,7 +5,7 @@ use eframe::egui::text::LayoutJob;
 use eframe::egui::{self, Align2, Color32, FontId, TextFormat};
 use engine_runtime::PolyKind;
 
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 
 pub const JUMP: Color32 = Color32::from_rgb(255, 255, 255);
 pub const DROP: Color32 = Color32::from_rgb(235, 130, 255);

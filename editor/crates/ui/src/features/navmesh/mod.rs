@@ -19,8 +19,8 @@ use engine_level::prelude::*;
 use engine_level::scene::Placed;
 
 use crate::dock::Layout;
-use crate::overlay::{Overlay, OverlayPainter, WalkableGround};
-use crate::workbench::{Action, Feature, Group, Registry, Workbench};
+use crate::overlay_painter::OverlayPainter;
+use crate::workbench::{Action, Feature, Group, Overlay, Registry, WalkableGround, Workbench};
 pub use survey::SharedNavigator;
 use survey::{Survey, Wanted};
 
@@ -34,6 +34,7 @@ pub const NAVMESH: Action = Action::new(Group::View, "ToggleNavmesh", "Navmesh",
     workbench.feature_mut::<Navmesh>().is_shown ^= true;
     workbench.ctx.request_repaint();
 })
+.found_by("show overlay navigation pathfinding")
 .on_when(|workbench| workbench.feature::<Navmesh>().is_shown);
 
 /// The state of a map and of its files. What was worked out from one holds for as long as that stays the same.

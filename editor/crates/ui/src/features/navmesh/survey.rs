@@ -8,7 +8,7 @@ use engine_level::scene::Scene;
 use engine_runtime::Navigator;
 
 use super::models::TileModels;
-use crate::overlay::WalkableGround;
+use crate::workbench::WalkableGround;
 
 /// A navigator that tasks take turns with. Its clones share it.
 #[derive(Clone, Default)]

@@ -6,7 +6,7 @@ use eframe::egui::Key;
 use engine_map::{Object, Zone};
 use glam::DQuat;
 
-use crate::workbench::keys::{ctrl, plain, shift};
+use crate::workbench::keys::{alt, ctrl, plain, shift};
 use crate::workbench::{Action, Group, Registry, Workbench};
 
 pub fn register(registry: &mut Registry) {
@@ -20,19 +20,25 @@ pub fn register(registry: &mut Registry) {
 pub const DROP: Action = Action::new(Group::Arrange, "DropToGround", "Drop onto what is below", |workbench| {
     arrange(workbench, Motion::DropToSurface);
 })
+.found_by("snap floor surface")
 .keys(&[plain(Key::End), plain(Key::PageDown)])
+.mac_keys(&[alt(Key::D), plain(Key::End), plain(Key::PageDown)])
 .enabled_when(Workbench::has_selection);
 
 pub const DROP_TO_GROUND: Action = Action::new(Group::Arrange, "DropThrough", "Drop to the ground", |workbench| {
     arrange(workbench, Motion::DropToGround);
 })
+.found_by("snap floor terrain")
 .keys(&[ctrl(Key::End)])
+.mac_keys(&[alt(Key::G), ctrl(Key::End)])
 .enabled_when(Workbench::has_selection);
 
 pub const ALIGN_TO_SLOPE: Action = Action::new(Group::Arrange, "AlignToSlope", "Align to the slope", |workbench| {
     arrange(workbench, Motion::AlignToSlope);
 })
+.found_by("normal surface tilt")
 .keys(&[shift(Key::End), shift(Key::PageDown)])
+.mac_keys(&[alt(Key::T), shift(Key::End), shift(Key::PageDown)])
 .enabled_when(Workbench::has_selection);
 
 /// One group of actions for each axis.
@@ -55,16 +61,17 @@ pub const ALIGN: &[&[Action]] = &[
 ];
 
 pub const DISTRIBUTE: &[Action] = &[
-    distribute("DistributeLine", "Distribute between the ends", |workbench| distribute_along(workbench, None)),
+    distribute("DistributeLine", "Distribute between the ends", |workbench| distribute_along(workbench, None))
+        .found_by("space evenly"),
     distribute("DistributeX", "Distribute along X", |workbench| distribute_along(workbench, Some(0))),
     distribute("DistributeY", "Distribute along Y", |workbench| distribute_along(workbench, Some(1))),
     distribute("DistributeZ", "Distribute along Z", |workbench| distribute_along(workbench, Some(2))),
 ];
 
 pub const MIRROR: &[Action] = &[
-    on_selection("MirrorX", "Mirror along X", |workbench| mirror(workbench, 0)),
-    on_selection("MirrorY", "Mirror along Y", |workbench| mirror(workbench, 1)),
-    on_selection("MirrorZ", "Mirror along Z", |workbench| mirror(workbench, 2)),
+    on_selection("MirrorX", "Mirror along X", |workbench| mirror(workbench, 0)).found_by("flip"),
+    on_selection("MirrorY", "Mirror along Y", |workbench| mirror(workbench, 1)).found_by("flip"),
+    on_selection("MirrorZ", "Mirror along Z", |workbench| mirror(workbench, 2)).found_by("flip"),
 ];
 
 pub const DRAW_ORDER: &[Action] = &[

@@ -15,6 +15,7 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const DUPLICATE: Action = Action::new(Group::Edit, "Duplicate", "Duplicate", duplicate)
+    .found_by("clone copy")
     .keys(&[ctrl(Key::D)])
     .enabled_when(Workbench::has_selection);
 
@@ -23,11 +24,13 @@ pub const REPEAT: Action = Action::new(Group::Edit, "Repeat", "Repeat the last d
         workbench.edit(command);
     }
 })
+.found_by("array again")
 .keys(&[ctrl(Key::R)])
 .enabled_when(|workbench| workbench.document().can_repeat())
 .repeating();
 
 pub const REPEAT_MANY: Action = Action::new(Group::Edit, "RepeatMany", "Repeat it many times…", ask_how_many)
+    .found_by("array duplicate")
     .keys(&[ctrl_shift(Key::R)])
     .enabled_when(|workbench| workbench.document().can_repeat());
 

@@ -16,12 +16,14 @@ pub fn register(registry: &mut Registry) {
 
 pub const NEXT_PIECE: Action =
     Action::new(Group::Tools, "NextPiece", "The next like piece", |workbench| cycle(workbench, 1))
+        .found_by("variant cycle")
         .keys(&[plain(Key::N)])
         .enabled_when(has_piece)
         .keeps_gesture_when(|_| true);
 
 pub const PREVIOUS_PIECE: Action =
     Action::new(Group::Tools, "PreviousPiece", "The previous like piece", |workbench| cycle(workbench, -1))
+        .found_by("variant cycle")
         .keys(&[shift(Key::N)])
         .enabled_when(has_piece)
         .keeps_gesture_when(|_| true);

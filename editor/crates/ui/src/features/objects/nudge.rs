@@ -17,10 +17,12 @@ pub fn register(registry: &mut Registry) {
 
 pub const TURN_LEFT: Action =
     turn_action("TurnLeft", "Turn left by a step", |workbench, press| turn(workbench, press, -1.0))
+        .found_by("rotate yaw")
         .keys(&[plain(Key::Comma)]);
 
 pub const TURN_RIGHT: Action =
     turn_action("TurnRight", "Turn right by a step", |workbench, press| turn(workbench, press, 1.0))
+        .found_by("rotate yaw")
         .keys(&[plain(Key::Period)]);
 
 pub const NUDGES: &[Action] = &[

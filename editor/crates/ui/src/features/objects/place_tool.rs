@@ -8,12 +8,31 @@ use egui_material_icons::icons;
 use super::like_pieces::NEXT_PIECE;
 use super::nudge::{TURN_LEFT, TURN_RIGHT};
 use crate::features::building::WORK_HEIGHT;
-use crate::features::tool_options::{self, CANCEL};
-use crate::workbench::{HintContext, OptionStrip, Registry, ToolUi};
+use crate::features::tool_options::{self, ALONG_NORMAL, CANCEL};
+use crate::workbench::{Action, Group, HintContext, OptionStrip, Registry, ToolUi};
 
 pub fn register(registry: &mut Registry) {
     registry.add_tool::<PlaceTool>(&[]);
+    registry.add_actions(&[ON_OBJECTS, RANDOM_YAW, RANDOM_SCALE]);
 }
+
+const ON_OBJECTS: Action = Action::new(Group::Tools, "TogglePlaceOnObjects", "Place on top of objects", |workbench| {
+    workbench.settings.tools.place_on_objects ^= true;
+})
+.found_by("stack surface")
+.on_when(|workbench| workbench.settings.tools.place_on_objects);
+
+const RANDOM_YAW: Action = Action::new(Group::Tools, "ToggleRandomYaw", "Place with a random yaw", |workbench| {
+    workbench.settings.tools.random_yaw ^= true;
+})
+.found_by("randomise randomize rotation")
+.on_when(|workbench| workbench.settings.tools.random_yaw);
+
+const RANDOM_SCALE: Action = Action::new(Group::Tools, "ToggleRandomScale", "Place with a random scale", |workbench| {
+    workbench.settings.tools.random_scale ^= true;
+})
+.found_by("randomise randomize size")
+.on_when(|workbench| workbench.settings.tools.random_scale);
 
 impl ToolUi for PlaceTool {
     fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
@@ -22,13 +41,11 @@ impl ToolUi for PlaceTool {
         tool_options::show_object_snap(ui, strip);
         strip.button(ui, WORK_HEIGHT, icons::ICON_STACKS, "");
         ui.separator();
+        strip.switch(ui, ON_OBJECTS, "On objects");
+        strip.switch(ui, ALONG_NORMAL, "Along slope");
+        strip.switch(ui, RANDOM_YAW, "Random yaw");
+        strip.switch(ui, RANDOM_SCALE, "Random scale");
         let options = &mut strip.options;
-        ui.toggle_value(&mut options.place_on_objects, "On objects")
-            .on_hover_text("Place on top of other objects, not only on the ground");
-        ui.toggle_value(&mut options.place_along_slope, "Along slope")
-            .on_hover_text("Tilt each new object with the ground or the surface that it lands on");
-        ui.toggle_value(&mut options.random_yaw, "Random yaw");
-        ui.toggle_value(&mut options.random_scale, "Random scale");
         if options.random_scale {
             for (factor, name) in options.scale_range.iter_mut().zip(["Least scale", "Greatest scale"]) {
                 OptionStrip::number(ui, factor, name, |field| field.range(0.01..=100.0).speed(0.01));
@@ -37,8 +54,7 @@ impl ToolUi for PlaceTool {
     }
 
     fn hints(&self, context: &HintContext<'_>) -> Vec<String> {
-        let [left, right] = [TURN_LEFT, TURN_RIGHT].map(|action| context.controls.shortcut(context.ctx, action));
-        let turn = format!("{left} and {right} keys: turn");
+        let turn = context.keys(&[TURN_LEFT, TURN_RIGHT], "turn");
         let cancel = context.keys(&[CANCEL], "cancel");
         match self.gesture() {
             Gesture::Dragging if self.is_tiling() => {
@@ -50,7 +66,7 @@ impl ToolUi for PlaceTool {
             Gesture::Carrying => context.list(&["Release in the viewport to place", &turn, context.snap(), &cancel]),
             Gesture::None | Gesture::Pressed | Gesture::Drawing | Gesture::Cancelled => {
                 let place = format!("Click: place {}", self.item().map(Placeable::name).unwrap_or_default());
-                let stop = context.keys(&[CANCEL], "stop placing");
+                let stop = context.keys(&[CANCEL], "stop");
                 let like = context.keys(&[NEXT_PIECE], "a like piece");
                 context.list(&[&place, "Drag: turn it", "Shift + drag: a run", &turn, &like, context.snap(), &stop])
             }

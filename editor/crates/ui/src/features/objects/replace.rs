@@ -5,7 +5,7 @@ use editor_edit::palette;
 use eframe::egui::Key;
 use engine_map::Object;
 
-use crate::workbench::keys::{plain, shift};
+use crate::workbench::keys::{ctrl, plain, shift};
 use crate::workbench::{Action, Group, Picker, PickerItem, Registry, Request, Workbench};
 
 pub fn register(registry: &mut Registry) {
@@ -13,11 +13,14 @@ pub fn register(registry: &mut Registry) {
 }
 
 pub const REPLACE: Action = Action::new(Group::Edit, "Replace", "Replace the type…", choose_replacement)
+    .found_by("swap mesh model")
     .keys(&[shift(Key::R)])
     .enabled_when(Workbench::has_selection);
 
 pub const DELETE: Action = Action::new(Group::Edit, "Delete", "Delete", delete)
+    .found_by("remove erase")
     .keys(&[plain(Key::Delete), plain(Key::Backspace)])
+    .mac_keys(&[plain(Key::Backspace), ctrl(Key::Backspace), plain(Key::Delete)])
     .enabled_when(Workbench::has_selection)
     .removing_last_point();
 

@@ -29,17 +29,20 @@ pub const SELECT_ZONE: Action = Action::new(Group::Select, "SelectZone", "Select
 pub const SELECT_TYPE: Action = Action::new(Group::Select, "SelectType", "Select all of the type", |workbench| {
     workbench.session.change_selection(SelectionChange::Alike);
 })
+.found_by("similar matching same")
 .keys(&[shift(Key::A)])
 .enabled_when(Workbench::has_selection);
 
 pub const INVERT: Action = Action::new(Group::Select, "Invert", "Invert the selection", |workbench| {
     workbench.session.change_selection(SelectionChange::Inverse);
 })
+.found_by("inverse")
 .keys(&[ctrl(Key::I)]);
 
 pub const RESELECT: Action = Action::new(Group::Select, "Reselect", "Back to the last selection", |workbench| {
     workbench.session.change_selection(SelectionChange::Last);
 })
+.found_by("previous")
 .keys(&[alt(Key::A)]);
 
 const HIDE: Action = Action::new(Group::Select, "Hide", "Hide", |workbench| {
@@ -57,6 +60,7 @@ const HIDE_TYPE: Action = Action::new(Group::Select, "HideType", "Hide the type"
 const ISOLATE: Action = Action::new(Group::Select, "Isolate", "Isolate", |workbench| {
     toggle_isolation(workbench, isolates_objects(workbench), selected_objects(workbench));
 })
+.found_by("solo local view")
 .keys(&[plain(Key::I)])
 .enabled_when(can_toggle_isolation)
 .on_when(isolates_objects);
@@ -71,6 +75,7 @@ const ISOLATE_TYPE: Action = Action::new(Group::Select, "IsolateType", "Isolate 
 pub const SHOW_ALL: Action = Action::new(Group::Select, "ShowAll", "Show all", |workbench| {
     workbench.session.change_visibility(VisibilityChange::ShowAll);
 })
+.found_by("unhide reveal")
 .keys(&[alt(Key::H)])
 .enabled_when(|workbench| {
     let mask = workbench.document().scene().mask();
@@ -80,6 +85,7 @@ pub const SHOW_ALL: Action = Action::new(Group::Select, "ShowAll", "Show all", |
 const LOCK: Action = Action::new(Group::Select, "Lock", "Lock", |workbench| {
     workbench.session.change_visibility(VisibilityChange::Lock(selected_objects(workbench)));
 })
+.found_by("freeze")
 .keys(&[plain(Key::L)])
 .enabled_when(Workbench::has_selection);
 
@@ -92,6 +98,7 @@ const LOCK_TYPE: Action = Action::new(Group::Select, "LockType", "Lock the type"
 pub const UNLOCK_ALL: Action = Action::new(Group::Select, "UnlockAll", "Unlock all", |workbench| {
     workbench.session.change_visibility(VisibilityChange::UnlockAll);
 })
+.found_by("unfreeze")
 .keys(&[alt(Key::L)])
 .enabled_when(|workbench| !workbench.document().locked().is_empty());
 

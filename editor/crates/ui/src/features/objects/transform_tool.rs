@@ -1,6 +1,7 @@
 //! The interface of the default tool, which selects, moves, turns and scales.
 
 use editor_session::tools::transform::{Activity, GizmoKind, TransformTool};
+use editor_session::workspace::Workspace;
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 
@@ -20,37 +21,45 @@ pub fn register(registry: &mut Registry) {
 const BUTTONS: &[ToolButton] = &[
     ToolButton {
         action: Action::new(Group::Tools, "SelectTool", "Select", |workbench| use_handles(workbench, None))
+            .found_by("box pick tool")
             .keys(&[plain(Key::Q)])
             .on_when(|workbench| has_handles(workbench, None)),
         icon: icons::ICON_ARROW_SELECTOR_TOOL,
         name: "Select",
+        workspaces: &Workspace::ALL,
     },
     ToolButton {
         action: Action::new(Group::Tools, "MoveTool", "Move", |workbench| {
             use_handles(workbench, Some(GizmoKind::Move))
         })
+        .found_by("translate grab gizmo tool")
         .keys(&[plain(Key::W)])
         .on_when(|workbench| has_handles(workbench, Some(GizmoKind::Move))),
         icon: icons::ICON_OPEN_WITH,
         name: "Move",
+        workspaces: &Workspace::ALL,
     },
     ToolButton {
         action: Action::new(Group::Tools, "RotateTool", "Rotate", |workbench| {
             use_handles(workbench, Some(GizmoKind::Rotate))
         })
+        .found_by("turn gizmo tool")
         .keys(&[plain(Key::E)])
         .on_when(|workbench| has_handles(workbench, Some(GizmoKind::Rotate))),
         icon: icons::ICON_ROTATE_RIGHT,
         name: "Rotate",
+        workspaces: &Workspace::ALL,
     },
     ToolButton {
         action: Action::new(Group::Tools, "ScaleTool", "Scale", |workbench| {
             use_handles(workbench, Some(GizmoKind::Scale))
         })
+        .found_by("resize gizmo tool")
         .keys(&[plain(Key::R)])
         .on_when(|workbench| has_handles(workbench, Some(GizmoKind::Scale))),
         icon: icons::ICON_OPEN_IN_FULL,
         name: "Scale",
+        workspaces: &Workspace::ALL,
     },
 ];
 
@@ -107,6 +116,7 @@ impl ToolUi for TransformTool {
         const BEHIND: &str = "Click again: what is behind";
         const MENU: &str = "Right click: menu";
         let cancel = context.keys(&[CANCEL], "cancel");
+        let tools = context.keys(&[BUTTONS[1].action, BUTTONS[2].action, BUTTONS[3].action], "move, rotate, scale");
         match self.activity() {
             Activity::Dragging => {
                 context.list(&["Release to finish", &context.keys(CONSTRAINTS, "one axis"), context.snap(), &cancel])
@@ -117,7 +127,7 @@ impl ToolUi for TransformTool {
             Activity::Boxing => context.list(&["Release to select", "Ctrl or Shift: add to the selection", &cancel]),
             Activity::OverHandle => context.list(&["Drag the handle", COPY, context.snap()]),
             Activity::OverSelected if matches!(self.handles, Some(GizmoKind::Rotate | GizmoKind::Scale)) => {
-                context.list(&["Drag a handle", BEHIND, MENU])
+                context.list(&["Drag a handle", BEHIND, MENU, &tools])
             }
             Activity::OverSelected if context.document.can_repeat() => {
                 context.list(&[SLIDE, COPY, &context.keys(&[REPEAT], "repeat the duplicate")])
@@ -125,16 +135,20 @@ impl ToolUi for TransformTool {
             Activity::OverSelected if groups::selected_group(context.document).is_some() => {
                 context.list(&[SLIDE, COPY, "Double click: open the group", MENU])
             }
-            Activity::OverSelected => context.list(&[SLIDE, COPY, BEHIND, MENU]),
+            Activity::OverSelected => context.list(&[SLIDE, COPY, BEHIND, MENU, &tools]),
             Activity::OverObject => {
                 let drag = if self.handles == Some(GizmoKind::Move) { SLIDE } else { "Drag: box select" };
-                context.list(&["Click: select", "Ctrl or Shift: add", drag, MENU])
+                context.list(&["Click: select", "Ctrl or Shift: add", drag, MENU, &tools])
             }
             Activity::Nothing => {
                 let is_along_axis = context.camera.rig.axis_view().is_some();
                 let camera = if is_along_axis { "Right button: pan" } else { "Right button: look and fly" };
                 let frame = context.keys(&[FRAME], "frame");
-                context.list(&["Drag: box select", camera, "Middle or Alt: orbit", "Wheel: zoom", &frame])
+                let [orbit, zoom] = match context.ctx.os().is_mac() {
+                    true => ["Two fingers or Alt: orbit", "Pinch or wheel: zoom"],
+                    false => ["Middle or Alt: orbit", "Wheel: zoom"],
+                };
+                context.list(&["Drag: box select", camera, orbit, zoom, &frame, &tools])
             }
         }
     }

@@ -22,12 +22,14 @@ use crate::workbench::{Action, Feature, Group, Workbench};
 
 pub const ADD_MODEL: Action = Action::new(Group::Types, "AddModel", "Add a model or a zip…", |workbench| {
     choose_and_import(workbench, Purpose::ModelOrZip)
-});
+})
+.found_by("import mesh asset fbx gltf glb obj");
 
 pub const ADD_MODEL_FOLDER: Action =
     Action::new(Group::Types, "AddModelFolder", "Add a folder of models…", |workbench| {
         choose_and_import(workbench, Purpose::ModelFolder);
-    });
+    })
+    .found_by("import kit pack assets");
 
 #[derive(Default)]
 pub struct Importing {

@@ -15,6 +15,8 @@ use glam::{DAffine3, DVec3};
 use crate::features::wiring::Symbol;
 use crate::portraits::Subject;
 
+pub const GAMEPLAY_FOLDER: &str = "Gameplay";
+
 pub enum Kind {
     Type(Declaration),
     /// A type that needs no model, such as `light` or `trigger`.
@@ -47,7 +49,7 @@ pub fn list(document: &Document) -> Vec<Item> {
         item(Kind::BuiltIn(model), folder, tags)
     };
     items.extend(palette::lamp(level).map(|lamp| built_in(lamp, "Built in")));
-    items.extend(palette::gameplay(level).map(|model| built_in(model, "Gameplay")));
+    items.extend(palette::gameplay(level).map(|model| built_in(model, GAMEPLAY_FOLDER)));
     items.extend(document.prefabs().iter().map(|prefab| item(Kind::Prefab(prefab.clone()), "Prefabs", Vec::new())));
     items
 }

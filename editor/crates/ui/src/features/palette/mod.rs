@@ -21,7 +21,7 @@ use crate::dock::Tab;
 use crate::workbench::{Action, Registry, Workbench};
 
 pub use import::{ADD_MODEL, ADD_MODEL_FOLDER, import_models};
-pub use placing::{pick, placeables};
+pub use placing::pick;
 pub use prefabs::SAVE_PREFAB;
 pub use textures::{find_texture, first_missing};
 pub use types::{EDIT_TYPE, RELINK, edit_type, relink};
@@ -44,6 +44,7 @@ pub fn register(registry: &mut Registry) {
     registry.add_feature::<model_chooser::ModelFolder>();
     registry.add_feature::<textures::Finding>();
     registry.add_feature::<unused::Listing>();
+    registry.on_search(placing::items_to_search);
     registry.on_update(import::follow_import);
     registry.on_update(textures::finish_finding);
     registry.on_update(unused::show_when_found);

@@ -8,12 +8,13 @@ use editor_edit::fuzzy::{self, Query, Searchable};
 use editor_session::document::Document;
 use editor_session::settings::PaletteMarks;
 use editor_session::tools::place::PlaceTool;
+use editor_session::workspace::Workspace;
 use eframe::egui::{self, RichText};
 use egui_material_icons::icons;
 use engine_level::prelude::*;
 
 use super::folders::{self, Folder, Row};
-use super::item::{Item, list};
+use super::item::{GAMEPLAY_FOLDER, Item, list};
 use super::marks;
 use super::placing::pick;
 use super::tile::{self, Tiles};
@@ -31,7 +32,7 @@ const MOST_SHOWN_OPEN: usize = 300;
 
 /// Which of the items are listed.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Shelf {
+enum Filter {
     #[default]
     All,
     Favourites,
@@ -41,6 +42,7 @@ enum Shelf {
 /// What the palette lists, for one version of the document.
 struct Listing {
     version: u64,
+    is_gameplay_first: bool,
     items: Vec<Item>,
     top_folder: Folder,
     /// The last search, and the items that it found.
@@ -51,7 +53,7 @@ pub struct Palette {
     /// The sections of the menu beside the search field.
     menu: &'static [&'static [Action]],
     search: String,
-    shelf: Shelf,
+    filter: Filter,
     listing: Option<Listing>,
     /// Whether each folder that the user has clicked is open, and whether the others are.
     open_folders: HashMap<String, bool>,
@@ -74,7 +76,7 @@ impl Feature for Palette {
 
     fn reset(&mut self) {
         self.search.clear();
-        self.shelf = Shelf::All;
+        self.filter = Filter::All;
         self.listing = None;
         self.thumbnails.clear();
     }
@@ -90,7 +92,7 @@ impl Palette {
         Self {
             menu,
             search: String::new(),
-            shelf: Shelf::All,
+            filter: Filter::All,
             listing: None,
             open_folders: HashMap::new(),
             are_others_open: None,
@@ -102,7 +104,7 @@ impl Palette {
 
     pub fn reveal(&mut self, name: &str) {
         self.search.clear();
-        self.shelf = Shelf::All;
+        self.filter = Filter::All;
         self.revealed = Some(name.to_owned());
     }
 
@@ -117,9 +119,21 @@ impl Palette {
             return widgets::empty_state(ui, "Drop models, a folder or a zip to add types");
         }
         let document = context.document;
-        let mut listing = self.listing.take().filter(|old| old.version == document.version()).unwrap_or_else(|| {
-            let items = list(document);
-            Listing { version: document.version(), top_folder: Folder::of(&items), items, found: None }
+        let is_gameplay_first = context.settings.workspace == Workspace::Gameplay;
+        let is_current =
+            |old: &Listing| old.version == document.version() && old.is_gameplay_first == is_gameplay_first;
+        let mut listing = self.listing.take().filter(is_current).unwrap_or_else(|| {
+            let mut items = list(document);
+            if is_gameplay_first {
+                items.sort_by_key(|item| item.folder != GAMEPLAY_FOLDER);
+            }
+            Listing {
+                version: document.version(),
+                is_gameplay_first,
+                top_folder: Folder::of(&items),
+                items,
+                found: None,
+            }
         });
         self.portraits.borrow_mut().follow_assets(document.level().assets.generation());
         let field = self.show_bar(ui, &listing.items, context);
@@ -133,12 +147,12 @@ impl Palette {
         {
             context.requests.push(pick(placeable));
         }
-        match (chosen.as_deref(), self.shelf) {
+        match (chosen.as_deref(), self.filter) {
             _ if listing.items.is_empty() => {
-                widgets::empty_state(ui, "No types yet. Drop a model, a folder or a zip here.")
+                widgets::empty_state(ui, "No types yet. Drop or paste a model, a folder or a zip.")
             }
             (Some([]), _) if !self.search.trim().is_empty() => widgets::empty_state(ui, "No type matches"),
-            (Some([]), Shelf::Favourites) => widgets::empty_state(ui, "Right-click a type to make it a favourite"),
+            (Some([]), Filter::Favourites) => widgets::empty_state(ui, "Right-click a type to make it a favourite"),
             (Some([]), _) => widgets::empty_state(ui, "What you pick will be listed here"),
             (chosen, _) => self.show_rows(ui, &listing, chosen, &marks, context),
         }
@@ -156,13 +170,13 @@ impl Palette {
             add.response
                 .accessible_name("Add to the palette")
                 .on_hover_text("Add models or a prefab. Files can be dropped here too");
-            for (shelf, icon, name) in [
-                (Shelf::Recent, icons::ICON_HISTORY, "Recent types"),
-                (Shelf::Favourites, icons::ICON_STAR, "Favourite types"),
+            for (filter, icon, name) in [
+                (Filter::Recent, icons::ICON_HISTORY, "Recent types"),
+                (Filter::Favourites, icons::ICON_STAR, "Favourite types"),
             ] {
-                let button = ui.selectable_label(self.shelf == shelf, icon.rich_text().size(15.0));
+                let button = ui.selectable_label(self.filter == filter, icon.rich_text().size(15.0));
                 if button.accessible_name(name).on_hover_text(name).clicked() {
-                    self.shelf = if self.shelf == shelf { Shelf::All } else { shelf };
+                    self.filter = if self.filter == filter { Filter::All } else { filter };
                 }
             }
             if items.iter().any(|item| !item.own_tags().is_empty()) {
@@ -184,7 +198,7 @@ impl Palette {
         });
     }
 
-    /// The items of the shelf that match the search, the best first. `None` for all items, in their folders.
+    /// The items that pass the filter and match the search, the best first. `None` for all items, in their folders.
     fn chosen(&self, listing: &mut Listing, marks: &PaletteMarks) -> Option<Vec<usize>> {
         let items = &listing.items;
         let named = |names: &[String]| -> Vec<usize> {
@@ -193,14 +207,14 @@ impl Palette {
                 .filter_map(|name| items.iter().position(|item| item.name().eq_ignore_ascii_case(name)))
                 .collect()
         };
-        let on_shelf = match self.shelf {
-            Shelf::All => None,
-            Shelf::Favourites => Some(named(&marks.favourites)),
-            Shelf::Recent => Some(named(&marks.recent)),
+        let passing = match self.filter {
+            Filter::All => None,
+            Filter::Favourites => Some(named(&marks.favourites)),
+            Filter::Recent => Some(named(&marks.recent)),
         };
         let search = self.search.trim();
         if search.is_empty() {
-            return on_shelf;
+            return passing;
         }
         listing.found.take_if(|(last, _)| last != search);
         let (_, found) = listing.found.get_or_insert_with(|| {
@@ -208,7 +222,7 @@ impl Palette {
                 items.iter().map(|item| Searchable { name: item.name(), folder: &item.folder, tags: &item.tags });
             (search.to_owned(), Query::new(search).rank(searchable))
         });
-        Some(found.iter().copied().filter(|item| on_shelf.as_ref().is_none_or(|shelf| shelf.contains(item))).collect())
+        Some(found.iter().copied().filter(|item| passing.as_ref().is_none_or(|filter| filter.contains(item))).collect())
     }
 
     /// The item to scroll to, after opening its folders. A prefab that is being made is not listed yet.
@@ -233,8 +247,12 @@ impl Palette {
     ) {
         let revealed = if self.revealed.is_some() { self.take_revealed(&listing.items) } else { None };
         self.thumbnails.start_frame(4);
-        // Each shelf and each search starts at its top, and the folders keep their place meanwhile.
-        let area = egui::ScrollArea::vertical().auto_shrink(false).id_salt((self.shelf as u8, self.search.trim()));
+        // Each filter and each search starts at its top, and the folders keep their place meanwhile.
+        let area = egui::ScrollArea::vertical().auto_shrink(false).id_salt((
+            self.filter as u8,
+            self.search.trim(),
+            listing.is_gameplay_first,
+        ));
         area.show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
             let columns = ((ui.available_width() + GAP) / (NARROWEST_TILE + GAP)).floor().max(1.0);
@@ -249,7 +267,12 @@ impl Palette {
             // A screen reader, and the keyboard, reach the rows just out of view.
             let near_view = ui.clip_rect().expand2(egui::vec2(0.0, ui.clip_rect().height()));
             for row in &rows {
-                let height = if matches!(row, Row::Tiles(_)) { tile::height(side) } else { ROW_HEIGHT };
+                let height = match row {
+                    Row::Tiles(indices) => {
+                        tile::height(side, tile::name_lines(indices.iter().map(|index| &listing.items[*index])))
+                    }
+                    Row::Heading { .. } => ROW_HEIGHT,
+                };
                 let rect = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), height));
                 if matches!(row, Row::Tiles(items) if revealed.is_some_and(|item| items.contains(&item))) {
                     ui.scroll_to_rect(rect, Some(egui::Align::Center));
@@ -309,6 +332,7 @@ impl Palette {
                     portraits: &mut self.portraits.borrow_mut(),
                     thumbnails: &mut self.thumbnails,
                     side,
+                    name_lines: tile::name_lines(indices.iter().map(|index| &items[*index])),
                 };
                 ui.horizontal(|ui| indices.iter().for_each(|index| tiles.show(ui, &items[*index])));
             }

@@ -6,10 +6,20 @@ use editor_session::tools::Placeable;
 use editor_session::tools::place::PlaceTool;
 
 use super::marks;
-use crate::workbench::Request;
+use crate::workbench::{PickerItem, Request, Workbench};
+
+/// An item of the command search for all that can be placed.
+pub fn items_to_search(workbench: &Workbench) -> Vec<PickerItem> {
+    let item = |placeable: Placeable| {
+        let is_lamp = placeable.name() == "light";
+        let item = PickerItem::new(format!("Place {}", placeable.name()), "Palette", pick(placeable));
+        PickerItem { search_words: if is_lamp { "add lamp point spot" } else { "add" }, ..item }
+    };
+    placeables(workbench.document()).into_iter().map(item).collect()
+}
 
 /// Every type and prefab that can be placed in the current zone.
-pub fn placeables(document: &Document) -> Vec<Placeable> {
+fn placeables(document: &Document) -> Vec<Placeable> {
     let categories = palette::categories(document.level(), document.current_zone().map(|zone| zone.id()));
     let mut items: Vec<_> = categories
         .into_iter()

@@ -14,6 +14,7 @@ use crate::workbench::keys::ctrl;
 use crate::workbench::{Action, Group, Note, Prompt, Requests, Workbench};
 
 pub const SAVE_PREFAB: Action = Action::new(Group::Groups, "SavePrefab", "Make a prefab…", ask_for_name)
+    .found_by("create new save blueprint instance linked")
     .keys(&[ctrl(Key::P)])
     .enabled_when(Workbench::has_selection);
 

@@ -21,15 +21,22 @@ use crate::thumbnails::{Framing, Thumbnails};
 use crate::workbench::{Request, Requests};
 use crate::{theme, widgets};
 
-const NAME_HEIGHT: f32 = 18.0;
+const LINE_HEIGHT: f32 = 14.0;
+/// About how many letters of a name fit on a line of a tile.
+const LETTERS_A_LINE: usize = 11;
 
 fn picture_side(side: f32) -> f32 {
     (side - 6.0).min(72.0)
 }
 
-/// How high a tile of some width is.
-pub fn height(side: f32) -> f32 {
-    picture_side(side) + NAME_HEIGHT + 4.0
+/// How high a tile of some width is, with room for so many lines of its name.
+pub fn height(side: f32, name_lines: usize) -> f32 {
+    picture_side(side) + name_lines as f32 * LINE_HEIGHT + 8.0
+}
+
+/// How many lines the names of some items need.
+pub fn name_lines<'a>(mut items: impl Iterator<Item = &'a Item>) -> usize {
+    if items.any(|item| item.name().chars().count() > LETTERS_A_LINE) { 2 } else { 1 }
 }
 
 /// What the tiles of one frame share.
@@ -43,12 +50,15 @@ pub struct Tiles<'a> {
     pub portraits: &'a mut Portraits,
     pub thumbnails: &'a mut Thumbnails<String>,
     pub side: f32,
+    pub name_lines: usize,
 }
 
 impl Tiles<'_> {
     pub fn show(&mut self, ui: &mut egui::Ui, item: &Item) {
-        let (rect, response) =
-            ui.allocate_exact_size(egui::vec2(self.side, height(self.side)), egui::Sense::click_and_drag());
+        let (rect, response) = ui.allocate_exact_size(
+            egui::vec2(self.side, height(self.side, self.name_lines)),
+            egui::Sense::click_and_drag(),
+        );
         let is_prefab = matches!(item.kind, Kind::Prefab(_));
         let is_picked = self
             .picked
@@ -90,13 +100,7 @@ impl Tiles<'_> {
             Kind::Prefab(_) => self.paint_prefab(ui, picture, item),
         };
         let colour = if is_missing { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
-        let name = widgets::clipped_name(
-            ui,
-            item.name(),
-            |name| RichText::new(name).size(12.0).color(colour),
-            self.side - 4.0,
-        );
-        ui.painter().galley(egui::Align2::CENTER_BOTTOM.align_size_within_rect(name.size(), inside).min, name, colour);
+        paint_name(ui, inside.with_min_y(picture.bottom() + 2.0), item.name(), colour);
         let is_favourite = self.favourites.iter().any(|name| name.eq_ignore_ascii_case(item.name()));
         let lacks_files = matches!(&portrait, Some(Ok(portrait)) if portrait.facts.lacks_files);
         self.paint_badges(ui, inside, item, is_favourite, lacks_files);
@@ -181,6 +185,27 @@ impl Tiles<'_> {
             self.document.level().project.object_type(&model.name).and_then(|listed| listed.scale).unwrap_or(1.0);
         let lack = if facts.lacks_files { "\nA texture is missing or damaged" } else { "" };
         format!("{}, in {}{lack}", size_text(DVec3::from(facts.size) * scale), counted(facts.triangles, "triangle"))
+    }
+}
+
+/// Paints a name, on two lines if it needs them and `room` has them. It breaks between words where that loses nothing.
+fn paint_name(ui: &egui::Ui, room: egui::Rect, name: &str, colour: egui::Color32) {
+    let style = |text: String| RichText::new(text).size(12.0).color(colour);
+    let width = room.width() + 2.0;
+    let fits = |text: &str| !widgets::clipped_text(ui, style(text.to_owned()), width).elided;
+    let mut lines = vec![name];
+    if room.height() > 1.5 * LINE_HEIGHT && !fits(name) {
+        let splits = name.char_indices().skip(1).map(|(index, _)| name.split_at(index));
+        let splits: Vec<_> = splits.take_while(|(first, _)| fits(first)).collect();
+        let is_between_words = |(first, second): &&(&str, &str)| first.ends_with(['_', '-', ' ']) && fits(second);
+        if let Some(&(first, second)) = splits.iter().rfind(is_between_words).or(splits.last()) {
+            lines = vec![first, second];
+        }
+    }
+    for (index, line) in lines.into_iter().enumerate() {
+        let galley = widgets::clipped_name(ui, line, style, width);
+        let corner = room.center_top() + egui::vec2(-galley.size().x / 2.0, index as f32 * LINE_HEIGHT);
+        ui.painter().galley(corner, galley, colour);
     }
 }
 

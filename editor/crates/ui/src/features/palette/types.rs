@@ -20,6 +20,7 @@ pub const EDIT_TYPE: Action = Action::new(Group::Types, "EditType", "Edit the ty
         open_form(workbench, &name);
     }
 })
+.found_by("properties behaviour behavior collision collider lod")
 .enabled_when(|workbench| type_in_hand(workbench).is_some());
 
 pub const RELINK: Action = Action::new(Group::Types, "Relink", "Relink the model…", |workbench| {
@@ -27,6 +28,7 @@ pub const RELINK: Action = Action::new(Group::Types, "Relink", "Relink the model
         choose_new_model(workbench, &name);
     }
 })
+.found_by("missing mesh")
 .enabled_when(|workbench| type_in_hand(workbench).is_some());
 
 /// Asks for the form of a type to be opened.

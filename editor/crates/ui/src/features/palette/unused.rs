@@ -13,7 +13,8 @@ pub const LIST_UNUSED: Action = Action::new(Group::Types, "ListUnused", "List un
     let (listing, session) = workbench.feature_and_session::<Listing>();
     let level = session.document().level().clone();
     listing.0 = Some(Task::start(session.waker(), move || Ok(unused::find(&level)?)));
-});
+})
+.found_by("clean purge");
 
 #[derive(Default)]
 pub struct Listing(Option<Task<Unused>>);

@@ -16,7 +16,7 @@ use engine_runtime::{Behaviours, Itinerary, Play, Start, player_start};
 use glam::Vec3Swizzles;
 
 use crate::dock::Tab;
-use crate::workbench::keys::{alt, ctrl, plain, shift};
+use crate::workbench::keys::{alt, ctrl, ctrl_shift, plain, shift};
 use crate::workbench::{Action, Feature, Group, Question, Registry, Workbench};
 use debug::Debugger;
 use output::Output;
@@ -54,6 +54,7 @@ pub fn register(registry: &mut Registry) {
 
 pub const PLAY: Action =
     Action::new(Group::Play, "Play", "Play the zone", |workbench| play_in_tab(workbench, StartAt::Zone, false))
+        .found_by("run test start game")
         .keys(&[plain(Key::F5)])
         .enabled_when(has_zone)
         .global();
@@ -61,6 +62,7 @@ pub const PLAY: Action =
 const PLAY_FROM_CURSOR: Action = Action::new(Group::Play, "PlayFromCursor", "Play from the cursor", |workbench| {
     play_in_tab(workbench, StartAt::Cursor, false);
 })
+.found_by("here run test")
 .keys(&[plain(Key::F6)])
 .enabled_when(has_zone);
 
@@ -71,6 +73,7 @@ const PLAY_BESIDE: Action = Action::new(Group::Play, "PlayBeside", "Play beside 
         play_in_tab(workbench, StartAt::Zone, true);
     }
 })
+.found_by("split")
 .keys(&[alt(Key::F5)])
 .enabled_when(has_zone)
 .global();
@@ -80,6 +83,7 @@ const PLAY_IN_WINDOW: Action = Action::new(Group::Play, "PlayInWindow", "Play in
         external::play_in_map_scene(workbench, &play);
     }
 })
+.found_by("standalone run")
 .keys(&[shift(Key::F5)])
 .enabled_when(has_zone)
 .global();
@@ -89,7 +93,10 @@ const PLAY_GAME: Action = Action::new(Group::Play, "PlayGame", "Play in the proj
         external::play_in_own_game(workbench, &play);
     }
 })
+.found_by("launch run")
 .keys(&[ctrl(Key::F5)])
+// Cmd+F5 starts VoiceOver.
+.mac_keys(&[ctrl_shift(Key::F5)])
 .enabled_when(has_zone)
 .global();
 
@@ -132,6 +139,7 @@ const STEP: Action = Action::new(Group::Play, "StepPlay", "Step time", |workbenc
 const SHOW_DEBUG: Action = Action::new(Group::Play, "ShowDebug", "Show the event log and counts", |workbench| {
     workbench.layout.reveal(Tab::Debug);
 })
+.found_by("debug variables")
 .keys(&[ctrl(Key::F9)])
 .global();
 
@@ -202,6 +210,29 @@ pub fn end_frame(workbench: &mut Workbench) -> bool {
         workbench.feature_mut::<PlayTab>().let_go(&ctx);
     }
     workbench.feature_mut::<PlayTab>().keeps_keyboard(&ctx)
+}
+
+/// Runs something that puts another layout in place, and takes the game's tab along, since closing that stops the game.
+pub fn keep_tab_during(workbench: &mut Workbench, replace_layout: impl FnOnce(&mut Workbench)) {
+    let has_game = current_play(workbench).is_some() && workbench.layout.is_open(Tab::Play);
+    let was_in_front = workbench.layout.is_in_front(Tab::Play);
+    let had_borrowed_its_place = workbench.feature::<PlayTab>().has_borrowed_its_place;
+    let was_beside = was_in_front && workbench.layout.is_in_front(Tab::Viewport);
+    if had_borrowed_its_place {
+        close_borrowed_tab(workbench);
+    } else if has_game {
+        workbench.layout.reveal(Tab::Viewport);
+    }
+    replace_layout(workbench);
+    if !has_game {
+        return;
+    }
+    workbench.layout.reveal(Tab::Play);
+    if was_beside {
+        dock_beside_viewport(workbench);
+    } else if !was_in_front {
+        workbench.layout.reveal(Tab::Viewport);
+    }
 }
 
 /// Where the player starts.

@@ -17,9 +17,8 @@ use engine_runtime::{Autopilot, Itinerary, Play};
 use super::trail::sample_of;
 use super::{PLAY, PLAY_BESIDE, STOP};
 use crate::dock::{Layout, Tab};
-use crate::overlay::Overlay;
 use crate::widgets;
-use crate::workbench::{Feature, PanelContext, Request};
+use crate::workbench::{Feature, Overlay, PanelContext, Request};
 
 pub struct PlayTab {
     /// The path of the last game that was played alone.

@@ -7,7 +7,8 @@ use eframe::egui::Color32;
 use engine_runtime::{Participant, Play};
 
 use crate::features::review::paint_trail;
-use crate::overlay::{Overlay, OverlayPainter};
+use crate::overlay_painter::OverlayPainter;
+use crate::workbench::Overlay;
 
 const COLOUR: Color32 = Color32::from_rgb(255, 90, 200);
 

@@ -28,6 +28,7 @@ pub fn register(registry: &mut Registry) {
 pub const SHOW_PROBLEMS: Action = Action::new(Group::Window, "ShowProblems", "Show problems", |workbench| {
     workbench.layout.reveal(Tab::Problems);
 })
+.found_by("errors warnings check validate")
 .keys(&[ctrl_shift(Key::M)]);
 
 const PROVE: Action = Action::new(Group::Play, "Prove", "Prove that the level can be finished", |workbench| {
@@ -36,6 +37,7 @@ const PROVE: Action = Action::new(Group::Play, "Prove", "Prove that the level ca
     problems.prover.start(session, navigator);
     workbench.layout.reveal(Tab::Problems);
 })
+.found_by("proof validate check quest playable")
 .keys(&[plain(Key::F12)])
 .enabled_when(|workbench| workbench.document().current_zone().is_some());
 

@@ -18,9 +18,8 @@ use super::proof::Prover;
 use super::route::{ProofOverlay, Route};
 use crate::dock::{Layout, Tab};
 use crate::features::{camera, go_to, source};
-use crate::overlay::Overlay;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workbench::{Feature, PanelContext, Requests};
+use crate::workbench::{Feature, Overlay, PanelContext, Requests};
 
 /// Where the text of a problem starts in its row, in points.
 const TEXT_INSET: f32 = 34.0;

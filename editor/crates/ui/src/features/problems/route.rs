@@ -11,8 +11,8 @@ use engine_runtime::Itinerary;
 use glam::DVec3;
 
 use crate::features::go_to;
-use crate::overlay::{Overlay, OverlayPainter};
-use crate::workbench::Requests;
+use crate::overlay_painter::OverlayPainter;
+use crate::workbench::{Overlay, Requests};
 use crate::{theme, widgets};
 
 /// Lines are cut into pieces of up to this many units, since a piece with an end behind the camera is not drawn.

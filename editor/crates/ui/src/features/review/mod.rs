@@ -2,6 +2,7 @@
 //!
 //! Hosting hands both to [`Review`], which outlasts the game. The session's `review` module holds what they are.
 
+mod acceptance;
 mod note_list;
 mod path_list;
 mod paths;
@@ -11,21 +12,21 @@ mod thumbnails;
 
 use std::rc::Rc;
 
-use editor_edit::commands::Command;
 use editor_edit::wording::counted;
 use editor_session::Event;
 use editor_session::document::Document;
-use editor_session::review::{AcceptNote, Note, NoteId, Notes, Remark, Trails};
+use editor_session::review::{Note, NoteId, Notes, Remark, Trails};
 use eframe::egui::{self, Key};
 use engine_base::space::facing;
 use engine_runtime::PlayerId;
 use glam::DVec3;
 
 use crate::dock::{Layout, Tab};
-use crate::overlay::{Overlay, OverlayPainter};
+use crate::overlay_painter::OverlayPainter;
 use crate::widgets;
 use crate::workbench::keys::shift;
-use crate::workbench::{Action, Feature, Group, PanelContext, Registry, Request, Workbench};
+use crate::workbench::{Action, Feature, Group, Overlay, PanelContext, Registry, Request, Requests, Workbench};
+use acceptance::{Acceptance, accept};
 use note_list::NoteList;
 use pins::Pins;
 
@@ -42,13 +43,15 @@ pub fn register(registry: &mut Registry) {
     registry.on_update(|workbench| {
         let (review, session) = workbench.feature_and_session::<Review>();
         review.notes.follow(session.data_folder(), session.document());
+        acceptance::follow_history(review, session.document());
         let problems = review.notes.take_problems();
         workbench.notices.warn_of(problems);
     });
 }
 
 const SHOW_NOTES: Action =
-    Action::new(Group::Play, "ShowNotes", "Show the guests' notes", |workbench| show_page(workbench, Page::Notes));
+    Action::new(Group::Play, "ShowNotes", "Show the guests' notes", |workbench| show_page(workbench, Page::Notes))
+        .found_by("feedback comments");
 
 const NEXT_NOTE: Action = Action::new(Group::Play, "NextNote", "Go to the next guest's note", go_to_next_note)
     .keys(&[shift(Key::F7)])
@@ -63,7 +66,8 @@ const DISCARD_DONE: Action =
     .enabled_when(|workbench| workbench.feature::<Review>().notes.all().iter().any(|note| note.is_done));
 
 const SHOW_PATHS: Action =
-    Action::new(Group::Play, "ShowPaths", "Show the players' paths", |workbench| show_page(workbench, Page::Paths));
+    Action::new(Group::Play, "ShowPaths", "Show the players' paths", |workbench| show_page(workbench, Page::Paths))
+        .found_by("trails telemetry");
 
 const CLEAR_PATHS: Action = Action::new(Group::Play, "ClearPaths", "Clear the players' paths", |workbench| {
     workbench.feature_mut::<Review>().trails = Rc::default();
@@ -83,6 +87,7 @@ enum Page {
 pub struct Review {
     pub trails: Rc<Trails<PlayerId>>,
     notes: Notes,
+    acceptances: Vec<Acceptance>,
     list: NoteList,
     page: Page,
 }
@@ -136,6 +141,12 @@ impl Overlay for Findings {
         paths::paint_all(painter, &self.trails);
         self.pins.paint(painter);
     }
+
+    fn add_buttons(&self, ui: &egui::Ui, painter: &OverlayPainter, requests: &mut Requests) {
+        if let Some(id) = self.pins.clicked(ui, painter) {
+            requests.run(move |workbench| show_note(workbench, id));
+        }
+    }
 }
 
 /// Puts the last map's review away, and takes up the notes that were kept for this one.
@@ -176,12 +187,15 @@ fn show_page(workbench: &mut Workbench, page: Page) {
     workbench.layout.reveal(Tab::Review);
 }
 
+fn show_note(workbench: &mut Workbench, id: NoteId) {
+    workbench.feature_mut::<Review>().list.choose(id);
+    show_page(workbench, Page::Notes);
+}
+
 /// Chooses a note in the list, and looks at its spot as its author did.
 fn go_to_note(workbench: &mut Workbench, id: NoteId) {
-    let review = workbench.feature_mut::<Review>();
-    let Some(remark) = review.notes.get(id).map(|note| note.remark.clone()) else { return };
-    review.list.choose(id);
-    show_page(workbench, Page::Notes);
+    let Some(remark) = workbench.feature::<Review>().notes.get(id).map(|note| note.remark.clone()) else { return };
+    show_note(workbench, id);
     if let Some(zone) =
         remark.zone.and_then(|number| Some(workbench.document().level().map.zone_numbered(number)?.id()))
     {
@@ -200,15 +214,6 @@ fn go_to_next_note(workbench: &mut Workbench) {
     if let Some(id) = all[next..].iter().chain(all).find(|note| !note.is_done).map(|note| note.id) {
         go_to_note(workbench, id);
     }
-}
-
-fn accept(workbench: &mut Workbench, id: NoteId) {
-    let Some(note) = workbench.feature::<Review>().notes.get(id) else { return };
-    let command = Command::new(AcceptNote(note.remark.clone()));
-    workbench.edit_then(command, move |workbench| {
-        let object = workbench.document().selection().iter().next().copied();
-        workbench.feature_mut::<Review>().notes.set_accepted(id, object);
-    });
 }
 
 /// Discards notes, and offers to bring them back, since this is no step of the map's history.

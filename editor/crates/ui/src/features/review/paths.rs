@@ -8,7 +8,7 @@ use engine_host::player_colour;
 use engine_runtime::PlayerId;
 use glam::DVec3;
 
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 
 const MARK_RADIUS: f32 = 10.0;
 /// A point is left out if it is nearer to the last than this share of its distance from the camera.

@@ -1,10 +1,10 @@
 //! The notes in the viewport, each a pin with its number in the list.
 
 use editor_session::review::{NoteId, Notes};
-use eframe::egui::{self, Align2, Color32, Stroke, vec2};
+use eframe::egui::{self, Align2, Color32, Rect, Stroke, vec2};
 use glam::DVec3;
 
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 use crate::theme;
 
 const OPEN: Color32 = Color32::from_rgb(255, 235, 140);
@@ -14,6 +14,7 @@ const STALK: f32 = 26.0;
 const MOST_LETTERS: usize = 48;
 
 struct Pin {
+    id: NoteId,
     at: DVec3,
     number: usize,
     caption: String,
@@ -31,12 +32,35 @@ impl Pins {
             let is_chosen = chosen == Some(note.id);
             if is_chosen || !note.is_done {
                 let caption = format!("{}: {}", note.remark.author, start_of(&note.remark.text));
-                pins.push(Pin { at: note.remark.at, number: index + 1, caption, is_done: note.is_done, is_chosen });
+                pins.push(Pin {
+                    id: note.id,
+                    at: note.remark.at,
+                    number: index + 1,
+                    caption,
+                    is_done: note.is_done,
+                    is_chosen,
+                });
             }
         }
         // The first gets the room for its caption.
         pins.sort_by_key(|pin| !pin.is_chosen);
         Self(pins)
+    }
+
+    /// Makes a button of each pin's head, and gives the note whose pin was clicked.
+    pub fn clicked(&self, ui: &egui::Ui, overlay: &OverlayPainter) -> Option<NoteId> {
+        let mut clicked = None;
+        for pin in &self.0 {
+            let Some(tip) = overlay.project_in_sight(pin.at) else { continue };
+            let head = Rect::from_center_size(tip - vec2(0.0, STALK), egui::Vec2::splat(2.0 * HEAD_RADIUS));
+            let id = egui::Id::unique(("pin", pin.id));
+            let button = ui.interact(head.intersect(overlay.rect), id, egui::Sense::CLICK | egui::Sense::DRAG);
+            button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Pin {}", pin.number)));
+            if button.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+                clicked = Some(pin.id);
+            }
+        }
+        clicked
     }
 
     pub fn paint(&self, overlay: &OverlayPainter) {

@@ -8,6 +8,7 @@ use editor_edit::shape::catalogue::CURVED;
 use editor_edit::shape::{Corner, Kind, Shape};
 use editor_session::document::Document;
 use editor_session::tools::shape::{ShapeTool, selected_shape};
+use editor_session::workspace::Workspace;
 use eframe::egui::Key;
 use egui_material_icons::icons;
 use engine_level::prelude::*;
@@ -19,11 +20,30 @@ use crate::workbench::{Action, Group, Prompt, ToolButton, Workbench};
 
 pub const SHAPE: ToolButton = ToolButton {
     action: Action::new(Group::Land, "ShapeTool", "Draw and edit shapes", use_tool)
+        .found_by("spline curve points")
         .keys(&[plain(Key::D)])
         .on_when(|workbench| workbench.toolbox.active::<ShapeTool>().is_some()),
     icon: icons::ICON_ROUTE,
     name: "Shape",
+    workspaces: &[Workspace::Land, Workspace::Build, Workspace::Gameplay],
 };
+
+/// They are in the order of [`Kind::ALL`].
+pub const DRAW: &[Action] = &[
+    draw_action::<0>("DrawRoad", "Draw a road").found_by("add spline path track bridge"),
+    draw_action::<1>("DrawRiver", "Draw a river").found_by("add spline water stream"),
+    draw_action::<2>("DrawLake", "Draw a lake").found_by("add water sea ocean pond"),
+    draw_action::<3>("DrawArea", "Draw an area").found_by("add wood forest meadow field biome yard plot"),
+    draw_action::<4>("DrawLine", "Draw a line of objects").found_by("add spline wall fence avenue"),
+    draw_action::<5>("DrawRoute", "Draw a route").found_by("add patrol path waypoints guard"),
+];
+
+const fn draw_action<const INDEX: usize>(name: &'static str, label: &'static str) -> Action {
+    Action::new(Group::Land, name, label, |workbench| {
+        workbench.use_tool::<ShapeTool>(|tool| tool.armed = Some(Kind::ALL[INDEX]));
+        workbench.layout.reveal(Tab::Land);
+    })
+}
 
 pub const SHARPEN: Action = Action::new(Group::Land, "ToggleSharpCorner", "Sharp corner at the point", toggle_corner)
     .keys(&[shift(Key::D)])
@@ -66,6 +86,7 @@ pub const FILL_GAPS: Action = Action::new(Group::Land, "FillGaps", "Fill the gap
 pub const BAKE: Action = Action::new(Group::Land, "BakeShapes", "Bake the shapes", |workbench| {
     workbench.edit(Command::new(BakeShapes(selected_shapes(workbench.document()))));
 })
+.found_by("apply convert")
 .enabled_when(|workbench| !selected_shapes(workbench.document()).is_empty());
 
 fn selected_shapes(document: &Document) -> Vec<ObjectId> {

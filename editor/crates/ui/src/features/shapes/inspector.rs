@@ -2,7 +2,10 @@
 
 use editor_edit::commands::Command;
 use editor_edit::commands::shapes::{Reshape, SetOptions, options_of_style};
-use editor_edit::shape::catalogue::{COUNT, HEIGHTS, INTERVAL, ORDER, WIDTH, WIDTHS};
+use editor_edit::shape::catalogue::{
+    BANK_SLOPE, CLEARING, CLEARS, COUNT, CURVED, FLATTEN, HEIGHTS, INTERVAL, LEVEL, ORDER, TEXTURE, TYPES, WIDTH,
+    WIDTHS,
+};
 use editor_edit::shape::{Kind, OptionKind, Shape, ShapeOption, Value};
 use editor_edit::wording::counted;
 use editor_session::document::Document;
@@ -43,7 +46,7 @@ pub fn show_buttons(ui: &mut egui::Ui, document: &Document, controls: &Controls,
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         controls.button(ui, SHAPE.action, SHAPE.icon, "Points", requests);
-        ui.menu_button("Style", |ui| {
+        widgets::menu(ui, "Style", |ui| {
             for style in shape.kind.styles(&level.project) {
                 if ui.button(style.name.as_str()).clicked() {
                     let set = |changes| Command::new(SetOptions { targets: vec![shape.id], changes }).into();
@@ -78,7 +81,7 @@ pub fn show_form(ui: &mut egui::Ui, document: &Document, toolbox: &Toolbox) -> O
     ui.separator();
     let chosen = toolbox.active::<ShapeTool>().and_then(|tool| tool.chosen_point(document));
     let mut moved = chosen.and_then(|(shape, index)| show_point(ui, document, shape, index));
-    for (option, value) in shape.options.all().filter(|(option, _)| option.key != ORDER.key) {
+    for (option, value) in options_to_show(&shape) {
         let start = [(&COUNT, 500.0), (&INTERVAL, 6.0)]
             .into_iter()
             .find(|(own, _)| *own == option)
@@ -89,6 +92,24 @@ pub fn show_form(ui: &mut egui::Ui, document: &Document, toolbox: &Toolbox) -> O
         }
     }
     moved
+}
+
+/// An area's ground comes before its long list of options for planting, which is left out while it plants nothing.
+fn options_to_show(shape: &Shape) -> Vec<(&'static ShapeOption, &Value)> {
+    let mut options: Vec<_> = shape.options.all().filter(|(option, _)| option.key != ORDER.key).collect();
+    if shape.kind == Kind::Area {
+        let is_among = |option: &ShapeOption, some: &[&ShapeOption]| some.iter().any(|own| own.key == option.key);
+        let plants = options.iter().any(|(_, value)| matches!(value, Value::Mix(mix) if !mix.is_empty()));
+        options.retain(|(option, _)| {
+            if is_among(option, &[&LEVEL, &BANK_SLOPE]) {
+                shape.options.flag(&FLATTEN)
+            } else {
+                plants || is_among(option, &[&TEXTURE, &FLATTEN, &TYPES, &CURVED, &CLEARING, &CLEARS])
+            }
+        });
+        options.sort_by_key(|(option, _)| !is_among(option, &[&TEXTURE, &FLATTEN, &LEVEL, &BANK_SLOPE]));
+    }
+    options
 }
 
 fn show_point(ui: &mut egui::Ui, document: &Document, mut shape: Shape, index: usize) -> Option<Command> {

@@ -111,7 +111,7 @@ fn one_of<'a>(
     let chosen = chosen.first().map_or("", String::as_str);
     let title = |choice: &str| if choice.is_empty() { "none".to_owned() } else { choice.to_owned() };
     let mut picked = None;
-    let list = egui::ComboBox::from_id_salt(name).selected_text(title(chosen)).show_ui(ui, |ui| {
+    let list = egui::ComboBox::from_id_salt(name).truncate().selected_text(title(chosen)).show_ui(ui, |ui| {
         for choice in choices {
             if ui.selectable_label(same_word(choice, chosen), title(choice)).clicked() {
                 picked = Some(Value::Names(Vec::from_iter((!choice.is_empty()).then(|| choice.to_owned()))));

@@ -6,9 +6,9 @@ use eframe::egui::{self, Align2, Color32, Stroke};
 use glam::{DVec3, Vec3Swizzles};
 
 use crate::dock::Layout;
-use crate::overlay::{Overlay, OverlayPainter};
+use crate::overlay_painter::OverlayPainter;
 use crate::theme;
-use crate::workbench::Feature;
+use crate::workbench::{Feature, Overlay};
 
 #[derive(Default)]
 pub struct SelectedOutlines(Outlines);

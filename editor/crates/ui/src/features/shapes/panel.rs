@@ -36,14 +36,20 @@ pub fn show_panel(ui: &mut egui::Ui, document: &Document, toolbox: &Toolbox, req
     let Some(tool) = toolbox.active::<ShapeTool>() else { return };
     let mut armed = tool.armed;
     let mut style = tool.style.clone();
+    let mut draws_yards = tool.draws_yards;
     let modes: Vec<_> = std::iter::once(None).chain(Kind::ALL.map(Some)).collect();
-    choose_mode(ui, 3, &modes, &mut armed, describe);
+    choose_mode(ui, 4, &modes, &mut armed, describe);
     if let Some(kind) = armed {
-        show_styles(ui, document, kind, &mut style, requests);
+        show_styles(ui, document, kind, &mut style, &mut draws_yards, requests);
     }
-    if (armed, &style) != (tool.armed, &tool.style) {
-        requests
-            .run(move |workbench| workbench.use_tool::<ShapeTool>(|tool| (tool.armed, tool.style) = (armed, style)));
+    if armed != tool.armed || style != tool.style || draws_yards != tool.draws_yards {
+        requests.run(move |workbench| {
+            workbench.use_tool::<ShapeTool>(|tool| {
+                tool.armed = armed;
+                tool.style = style;
+                tool.draws_yards = draws_yards;
+            });
+        });
     }
     let shapes = document.shapes_in_order();
     let (earthworks, others) = shapes.split_at(shapes.partition_point(Shape::changes_ground));
@@ -56,14 +62,29 @@ pub fn show_panel(ui: &mut egui::Ui, document: &Document, toolbox: &Toolbox, req
     }
 }
 
-fn show_styles(ui: &mut egui::Ui, document: &Document, kind: Kind, chosen: &mut Option<Name>, requests: &mut Requests) {
+fn show_styles(
+    ui: &mut egui::Ui,
+    document: &Document,
+    kind: Kind,
+    chosen: &mut Option<Name>,
+    draws_yards: &mut bool,
+    requests: &mut Requests,
+) {
     let styles: Vec<_> = kind.styles(&document.level().project).collect();
-    if styles.is_empty() {
-        ui.weak("Its options are in the inspector once it is drawn, and can be saved there as a style.");
-        return;
-    }
     let is_plain = styles.iter().all(|style| Some(&style.name) != chosen.as_ref());
-    if ui.radio(is_plain, "No style").clicked() {
+    if kind == Kind::Area {
+        for (is_yard, text, tooltip) in [
+            (false, "A wood", "Planted with the types of the scatter brush"),
+            (true, "A yard", "Level and paved, with nothing planted"),
+        ] {
+            if ui.radio(is_plain && *draws_yards == is_yard, text).on_hover_text(tooltip).clicked() {
+                *chosen = None;
+                *draws_yards = is_yard;
+            }
+        }
+    } else if styles.is_empty() {
+        ui.weak("Its options are in the inspector once it is drawn, and can be saved there as a style.");
+    } else if ui.radio(is_plain, "No style").clicked() {
         *chosen = None;
     }
     for name in styles.into_iter().map(|style| &style.name) {

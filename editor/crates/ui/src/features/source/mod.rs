@@ -21,6 +21,7 @@ pub fn register(registry: &mut Registry) {
 
 const SHOW_SOURCE: Action =
     Action::new(Group::Window, "ShowSource", "Show the source", |workbench| workbench.layout.reveal(Tab::Source))
+        .found_by("text code")
         .keys(&[ctrl(Key::U)]);
 
 /// What has been typed and is not in the map.

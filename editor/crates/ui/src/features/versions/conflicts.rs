@@ -9,10 +9,9 @@ use engine_assets::LoadMode;
 use super::markers::{Marker, Markers};
 use crate::dock::{Layout, Tab};
 use crate::features::{camera, files};
-use crate::overlay::Overlay;
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
-use crate::workbench::{Feature, PanelContext, Request, Requests};
+use crate::workbench::{Feature, Overlay, PanelContext, Request, Requests};
 
 #[derive(Default)]
 pub struct Conflicts {

@@ -11,7 +11,8 @@ use engine_level::prelude::*;
 use engine_level::scene::{Batch, Placed, Shape};
 use glam::{DAffine3, DVec3};
 
-use crate::overlay::{Overlay, OverlayPainter};
+use crate::overlay_painter::OverlayPainter;
+use crate::workbench::Overlay;
 
 /// The most markers drawn. More would hide the map, so only the nearest are.
 const MOST_DRAWN: usize = 1500;

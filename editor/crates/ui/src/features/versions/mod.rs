@@ -19,6 +19,7 @@ pub fn register(registry: &mut Registry) {
     registry.add_actions(&changes::COMPARISONS);
     registry.add_feature::<Changes>();
     registry.add_feature::<conflicts::Conflicts>();
+    registry.on_search(changes::earlier_saves_to_search);
     registry.on_update(changes::keep_comparing);
     registry.on_event(|workbench, event| {
         if let Event::ExternalChange(change) = event {

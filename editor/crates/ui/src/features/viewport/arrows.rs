@@ -7,7 +7,7 @@ use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke};
 use egui_material_icons::icons::ICON_ARROW_RIGHT_ALT;
 use glam::DVec3;
 
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 
 const WIRE: Color32 = Color32::from_rgb(90, 225, 255);
 const REFERENCE: Color32 = Color32::from_rgb(235, 190, 255);

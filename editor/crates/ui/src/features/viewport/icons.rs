@@ -9,7 +9,7 @@ use egui_material_icons::icons::{ICON_HIGHLIGHT, ICON_LIGHTBULB};
 use engine_base::light::Light;
 
 use crate::features::wiring::Symbol;
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 use crate::theme;
 
 const HOVERED: Stroke = Stroke { width: 1.5, color: Color32::WHITE };

@@ -4,7 +4,7 @@ use editor_session::document::Document;
 use eframe::egui::{self, Align2, Pos2, Rect};
 use glam::DVec3;
 
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 
 /// More labels than this would hide the map.
 const MOST_LABELS: usize = 60;

@@ -9,78 +9,39 @@ mod mode_note;
 mod navigation;
 mod picture;
 mod place_bar;
+mod switches;
 mod tool_output;
+mod toolbar;
 mod walkability;
 mod wireframes;
 
 use editor_session::document::{Document, SelectionChange};
-use editor_session::tools::{CameraPose, Gesture, Pointer, ToolContext, ToolOutput};
-use eframe::egui::{self, Key, PointerButton};
-use engine_render::Quality;
+use editor_session::tools::{CameraPose, Gesture, Pointer, ToolContext, ToolOptions, ToolOutput};
+use eframe::egui::{self, PointerButton};
+
 use glam::DVec2;
 
-use super::{camera, environment, navmesh, objects, tool_options};
+use super::{objects, tool_options, wiring};
 use crate::dock::Tab;
-use crate::features::{building, wiring};
-use crate::overlay::OverlayPainter;
-use crate::workbench::keys::plain;
-use crate::workbench::{
-    Action, Controls, Feature, Group, OptionStrip, PanelContext, Registry, Request, Requests, Workbench,
-};
+
+use crate::overlay_painter::OverlayPainter;
+
+use crate::workbench::{Feature, PanelContext, Registry, Request};
 use navigation::Navigation;
 use picture::Picture;
+
+pub use switches::menu;
 
 /// After a stall, the camera loses time rather than jump.
 const LONGEST_STEP: f32 = 0.25;
 
 pub fn register(registry: &mut Registry) {
-    registry.add_actions(&[GRID, ZONE_BORDERS, CONTOURS, SLOPES, COVER, ANIMATIONS, HIGH_QUALITY]);
+    switches::register(registry);
     registry.add_feature_with(|startup| Viewport {
         navigation: Navigation::default(),
         before_right_press: None,
         picture: Picture::new(startup.ctx, startup.render_state),
     });
-}
-
-pub const GRID: Action = Action::new(Group::View, "ToggleGrid", "Grid", |workbench| workbench.settings.grid ^= true)
-    .keys(&[plain(Key::G)])
-    .on_when(|workbench| workbench.settings.grid)
-    .keeps_gesture_when(|_| true);
-
-const ZONE_BORDERS: Action =
-    Action::new(Group::View, "ToggleBorders", "Zone borders", |workbench| workbench.settings.zone_borders ^= true)
-        .on_when(|workbench| workbench.settings.zone_borders);
-
-pub const CONTOURS: Action =
-    Action::new(Group::View, "ToggleContours", "Contour lines", |workbench| workbench.settings.shows_contours ^= true)
-        .on_when(|workbench| workbench.settings.shows_contours);
-
-pub const SLOPES: Action =
-    Action::new(Group::View, "ToggleSlopes", "Slope colours", |workbench| workbench.settings.shows_slopes ^= true)
-        .on_when(|workbench| workbench.settings.shows_slopes);
-
-pub const COVER: Action =
-    Action::new(Group::View, "ToggleCover", "Ground cover", |workbench| workbench.settings.shows_cover ^= true)
-        .on_when(|workbench| workbench.settings.shows_cover);
-
-pub const ANIMATIONS: Action = Action::new(Group::View, "ToggleAnimations", "Play animations", |workbench| {
-    workbench.settings.animations ^= true;
-})
-.on_when(|workbench| workbench.settings.animations);
-
-pub const HIGH_QUALITY: Action =
-    Action::new(Group::View, "ToggleQuality", "High quality: shadows, occlusion and bloom", |workbench| {
-        workbench.settings.quality =
-            Some(if workbench.quality() == Quality::High { Quality::Low } else { Quality::High });
-    })
-    .on_when(|workbench| workbench.quality() == Quality::High);
-
-/// The View menu.
-pub fn menu(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
-    camera::menu(ui, workbench, controls, requests);
-    let switches = [GRID, ZONE_BORDERS, CONTOURS, SLOPES, navmesh::NAVMESH, COVER, ANIMATIONS, HIGH_QUALITY];
-    controls.items(ui, &[&[], building::VIEW_MENU, wiring::VIEW_MENU, &switches], requests);
-    environment::menu(ui, controls, requests);
 }
 
 pub struct Viewport {
@@ -96,8 +57,8 @@ impl Feature for Viewport {
     }
 
     fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
-        show_option_strip(ui, context);
-        let rect = ui.available_rect_before_wrap();
+        let rect = toolbar::show(ui, context);
+        let options = options_in_force(context);
         context.camera.rect = rect;
         let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
         if response.is_pointer_button_down_on() {
@@ -111,7 +72,7 @@ impl Feature for Viewport {
             pointer.pressed_at = None;
             pointer.is_over = false;
         }
-        let output = self.run_tool(ui, &response, &pointer, context);
+        let output = self.run_tool(ui, &response, &pointer, &options, context);
 
         self.picture.show(ui, &output, context);
         let painter = OverlayPainter { painter: ui.painter_at(rect), rect, projection: context.camera.projection() };
@@ -121,10 +82,11 @@ impl Feature for Viewport {
         labels::paint(&painter, context.document);
         let mut labels_so_far = Vec::new();
         for paint in [wireframes::paint, arrows::paint, icons::paint] {
-            paint(&painter, &output, &tool_context(context), &mut labels_so_far);
+            paint(&painter, &output, &tool_context(context, &options), &mut labels_so_far);
         }
         for overlay in context.overlays {
             overlay.paint_on_top(&painter);
+            overlay.add_buttons(ui, &painter, context.requests);
         }
         mode_note::paint(&painter, context.settings);
         tool_output::paint(&painter, &output, pointer.position);
@@ -179,12 +141,13 @@ impl Viewport {
         ui: &egui::Ui,
         response: &egui::Response,
         pointer: &Pointer,
+        options: &ToolOptions,
         context: &mut PanelContext<'_>,
     ) -> ToolOutput {
         if context.toolbox.is_dragging() && !ui.input(|input| input.focused) {
             context.requests.push(tool_options::CANCEL);
         }
-        let tool_context = tool_context(context);
+        let tool_context = tool_context(context, options);
         let mut output = context.toolbox.update(&tool_context, pointer);
         self.show_context_menu(response, &output, context);
         for intent in output.intents.drain(..) {
@@ -216,34 +179,22 @@ impl Viewport {
     }
 }
 
-fn tool_context<'a>(context: &PanelContext<'a>) -> ToolContext<'a> {
+/// The tools' options, but with all shown that the active tool works on.
+fn options_in_force(context: &PanelContext<'_>) -> ToolOptions {
+    let mut options = context.settings.tools.clone();
+    if wiring::is_wiring(context.toolbox) {
+        options.hides_wires = false;
+        options.hides_gameplay_icons = false;
+    }
+    options
+}
+
+fn tool_context<'a>(context: &PanelContext<'a>, options: &'a ToolOptions) -> ToolContext<'a> {
     ToolContext {
         document: context.document,
         projection: context.camera.projection(),
         time: context.camera.time,
-        options: &context.settings.tools,
-    }
-}
-
-/// Draws the active tool's options, in a strip above the picture.
-fn show_option_strip(ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
-    let mut strip =
-        OptionStrip { options: context.settings.tools.clone(), controls: context.controls, requests: context.requests };
-    let area =
-        egui::ScrollArea::horizontal().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
-    egui::Frame::new().inner_margin(egui::Margin { left: 6, right: 6, top: 4, bottom: 0 }).show(ui, |ui| {
-        area.show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.set_height(24.0);
-                ui.spacing_mut().item_spacing.x = 4.0;
-                if let Some(tool) = context.tools.active(context.toolbox) {
-                    tool.show_options(ui, &mut strip);
-                }
-            });
-        });
-    });
-    if strip.options != context.settings.tools {
-        strip.requests.push(strip.options);
+        options,
     }
 }
 

@@ -4,7 +4,7 @@ use editor_session::settings::Settings;
 use eframe::egui::{self, Align2};
 use engine_render::ViewMode;
 
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 
 pub fn paint(overlay: &OverlayPainter, settings: &Settings) {
     let text = match settings.view_mode {

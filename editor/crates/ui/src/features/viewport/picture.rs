@@ -111,9 +111,11 @@ impl Picture {
             let ground = document.zone_scene(zone.id())?.ground.as_ref()?;
             Some(ground.footprint.moved(zone.centre().xz()))
         });
+        let terrain = document.current_zone().and_then(|zone| zone.terrain());
+        let is_terrain_selected = terrain.is_some_and(|terrain| document.selection().contains(&terrain.id));
         let guides = Guides {
             grid: settings.grid,
-            borders: settings.zone_borders,
+            borders: settings.zone_borders || is_terrain_selected,
             current,
             limits: land::shows_limits(settings, context.toolbox),
             walkability: walkability.0.is_some(),

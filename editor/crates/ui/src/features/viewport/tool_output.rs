@@ -5,7 +5,7 @@ use eframe::egui::{self, Align2, Color32, Pos2, Rect, Stroke};
 use glam::{DVec2, DVec3};
 use transform_gizmo::GizmoDrawData;
 
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 use crate::theme;
 
 pub fn paint(overlay: &OverlayPainter, output: &ToolOutput, cursor: Option<DVec2>) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use engine_level::scene::{Batch, GroundScene, Placed, Scene};
 use engine_map::ZoneId;
 
-use crate::overlay::WalkableGround;
+use crate::workbench::WalkableGround;
 
 /// The images that the ground is tinted by, if any. Two are equal only if they come from the same search.
 pub struct Walkability(pub Option<Arc<WalkableGround>>);

@@ -4,11 +4,11 @@ use editor_session::document::{Extent, Fixture};
 use editor_session::tools::{GroundLine, ToolContext, ToolOutput, icons, wireframe};
 use eframe::egui::{Align2, Color32, Rect, Stroke, vec2};
 use engine_level::prelude::*;
-use engine_map::ZoneId;
+use engine_map::{ObjectId, Uid, ZoneId};
 use glam::DVec3;
 
 use crate::features::wiring::Symbol;
-use crate::overlay::OverlayPainter;
+use crate::overlay_painter::OverlayPainter;
 use crate::theme;
 
 /// Past the nearest so many, a fixture has only its icon.
@@ -21,18 +21,16 @@ pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<
     if let Some(fixture) = &tool.ghost_fixture {
         paint_extent(overlay, context, None, fixture, Stroke::new(1.5, Color32::WHITE));
     }
-    if context.options.hides_gameplay_icons {
+    let document = context.document;
+    if context.options.hides_gameplay_icons && document.selection().is_empty() {
         return;
     }
-    let document = context.document;
     let camera = &context.projection.camera;
     let middle = context.projection.ray(context.projection.size / 2.0).origin;
     let diagram = document.diagram();
     let mut near = Vec::new();
     for sheet in diagram.near(camera.eye, icons::range(context)) {
-        for (id, fixture) in
-            sheet.fixtures.iter().filter(|(_, own)| !matches!(own.extent, Extent::None | Extent::Text(_)))
-        {
+        for (id, fixture) in sheet.fixtures.iter().filter(|(id, fixture)| is_wanted(context, tool, *id, fixture)) {
             let bounds = fixture.bounds();
             let distance = if document.selection().contains(id) { 0.0 } else { bounds.centre().distance(middle) };
             if camera.orthographic.is_some() || distance < bounds.radius() * FADED_AT {
@@ -62,6 +60,23 @@ pub fn paint(overlay: &OverlayPainter, tool: &ToolOutput, context: &ToolContext<
                     overlay.label(at - vec2(0.0, 14.0), Align2::CENTER_BOTTOM, format!("Waits {} s", stop.wait), taken);
                 }
             }
+        }
+    }
+}
+
+/// Whether a fixture has an extent that is switched on, or that concerns the selection.
+fn is_wanted(context: &ToolContext<'_>, tool: &ToolOutput, id: ObjectId, fixture: &Fixture) -> bool {
+    let selection = context.document.selection();
+    let is_picked_out = || selection.contains(&id) || tool.hovered.contains(&id);
+    match fixture.extent {
+        Extent::None | Extent::Text(_) => false,
+        Extent::Facing(_) | Extent::Volume(_) => !context.options.hides_gameplay_icons || is_picked_out(),
+        Extent::Route(_) => {
+            let map = &context.document.shown().map;
+            let is_walked = |uid: &Uid| map.relations().referrers.get(uid).any(|walker| selection.contains(&walker));
+            !context.options.hides_wires
+                || is_picked_out()
+                || map.object(id).is_some_and(|route| route.uid().is_some_and(is_walked))
         }
     }
 }

@@ -5,42 +5,25 @@
 mod symbols;
 mod tools;
 
-use editor_session::document::SelectionChange;
-use editor_session::tools::arrows::anchor;
-use engine_map::ObjectId;
-
-use crate::workbench::{Action, Group, Registry, Request};
+use crate::workbench::{Action, Group, Registry};
 
 pub use symbols::Symbol;
-pub use tools::{choose_for, eyedropper_button, offer_row};
-
-pub const VIEW_MENU: &[Action] = &[tools::WIRE, WIRES, GAMEPLAY_ICONS];
+pub use tools::{WIRE, choose_for, eyedropper_button, is_wiring, offer_row};
 
 pub fn register(registry: &mut Registry) {
     tools::register(registry);
     registry.add_actions(&[WIRES, GAMEPLAY_ICONS]);
 }
 
-const WIRES: Action = Action::new(Group::View, "ToggleWires", "Wires and references", |workbench| {
+pub const WIRES: Action = Action::new(Group::View, "ToggleWires", "Wires, references and routes", |workbench| {
     workbench.settings.tools.hides_wires ^= true;
 })
+.found_by("show overlay connections links")
 .on_when(|workbench| !workbench.settings.tools.hides_wires);
 
-const GAMEPLAY_ICONS: Action =
-    Action::new(Group::View, "ToggleGameplayIcons", "Triggers, markers and routes", |workbench| {
+pub const GAMEPLAY_ICONS: Action =
+    Action::new(Group::View, "ToggleGameplayIcons", "Triggers, markers and notes", |workbench| {
         workbench.settings.tools.hides_gameplay_icons ^= true;
     })
+    .found_by("show overlay icons gizmos volumes")
     .on_when(|workbench| !workbench.settings.tools.hides_gameplay_icons);
-
-/// Asks for an object to be selected, and framed if it is out of the picture.
-pub fn go_to(id: ObjectId) -> Request {
-    Request::run(move |workbench| {
-        workbench.session.change_selection(SelectionChange::Only(vec![id]));
-        let document = workbench.session.document();
-        let projection = workbench.camera.projection();
-        let at = document.shown().map.object(id).and_then(|object| projection.project(anchor(document, &object)));
-        if at.is_none_or(|at| !projection.contains(at)) {
-            workbench.camera.frame_selection(document);
-        }
-    })
-}

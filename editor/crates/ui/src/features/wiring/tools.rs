@@ -3,6 +3,7 @@
 use editor_session::tools::eyedropper::{EyedropperTool, Purpose};
 use editor_session::tools::wire::WireTool;
 use editor_session::tools::{Gesture, Tool as _, Toolbox};
+use editor_session::workspace::Workspace;
 use eframe::egui::{self, Key};
 use egui_material_icons::icons;
 use engine_map::ObjectId;
@@ -16,17 +17,27 @@ use crate::workbench::{Action, Group, HintContext, OptionStrip, Registry, Reques
 const WHOLE_GROUP: &str = "Ctrl: its whole group";
 
 pub fn register(registry: &mut Registry) {
-    registry.add_tool::<WireTool>(&[ToolButton { action: WIRE, icon: icons::ICON_BOLT, name: "" }]);
+    registry.add_tool::<WireTool>(&[ToolButton {
+        action: WIRE,
+        icon: icons::ICON_BOLT,
+        name: "Wire",
+        workspaces: &[Workspace::Gameplay],
+    }]);
     registry.add_tool::<EyedropperTool>(&[]);
 }
 
 pub const WIRE: Action = Action::new(Group::Tools, "WireTool", "Wire tool", |workbench| {
-    // What is hidden could not be wired.
-    workbench.settings.tools.hides_gameplay_icons = false;
     workbench.use_tool::<WireTool>(|_| {});
+    workbench.layout.reveal(Tab::Inspector);
 })
+.found_by("connect link logic signal event trigger")
 .keys(&[plain(Key::A)])
 .on_when(|workbench| workbench.toolbox.active::<WireTool>().is_some());
+
+/// Whether the tool in use joins objects, so that all wires and icons are shown, whatever the workspace hides.
+pub fn is_wiring(toolbox: &Toolbox) -> bool {
+    toolbox.active::<WireTool>().is_some() || toolbox.active::<EyedropperTool>().is_some()
+}
 
 /// A button that has the next click in the viewport choose an object. `name` is its tooltip.
 pub fn eyedropper_button(ui: &mut egui::Ui, name: &str, purpose: impl FnOnce() -> Purpose, requests: &mut Requests) {
@@ -63,7 +74,7 @@ pub fn offer_row(row: &egui::Response, object: ObjectId, toolbox: &Toolbox, requ
 
 impl ToolUi for WireTool {
     fn show_options(&self, ui: &mut egui::Ui, _: &mut OptionStrip<'_>) {
-        ui.weak("Drag from the object whose event it is, to the object that acts. The inspector has the details.");
+        ui.weak("Drag from the object whose event it is to the object that acts");
     }
 
     fn hints(&self, context: &HintContext<'_>) -> Vec<String> {

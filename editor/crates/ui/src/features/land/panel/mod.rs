@@ -20,9 +20,9 @@ use super::path_tool::PATH;
 use super::shape_images::{self, Slot};
 use crate::dock::Tab;
 use crate::features::shapes::{self, SHAPE};
-use crate::tiles::{Tile, choose_mode, tiles};
+use crate::tiles::choose_mode;
 use crate::widgets;
-use crate::workbench::{Action, Controls, Feature, HeldEdit, PanelContext, Request, Requests, ToolButton};
+use crate::workbench::{Action, Controls, Feature, HeldEdit, PanelContext, Request, Requests};
 use swatches::Swatches;
 
 #[derive(Default)]
@@ -38,8 +38,7 @@ impl Feature for Land {
 
     fn show_panel(&mut self, ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
         let PanelContext { document, settings, controls, toolbox, requests, .. } = context;
-        show_tools(ui, controls, requests);
-        ui.separator();
+
         let level = document.level();
         let mut options = settings.tools.land.clone();
         let mut moved = None;
@@ -52,10 +51,7 @@ impl Feature for Land {
             Some(BrushKind::Scatter) => scatter::show_brush(ui, level, &mut options, controls, requests),
             None if controls.is_on(PATH.action) => scatter::show_path(ui, level, &mut options),
             None if controls.is_on(SHAPE.action) => shapes::show_panel(ui, document, toolbox, requests),
-            None => widgets::empty_state(
-                ui,
-                "Choose a tool, then drag over the ground. Strokes run on across zone borders.",
-            ),
+            None => show_start(ui, controls, requests),
         });
         self.edit.follow(ui, moved.map(Command::new), requests);
         if options != settings.tools.land {
@@ -76,15 +72,25 @@ impl Feature for Land {
     }
 }
 
-fn show_tools(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
-    const TOOLS: [ToolButton; 6] = [SCULPT, PAINT, LIMITS, SCATTER, PATH, SHAPE];
-    let buttons = TOOLS.map(|ToolButton { action, icon, name }| {
-        let tooltip = format!("{}   {}", action.label(), controls.shortcut(ui, action));
-        Tile { icon, name, is_on: controls.is_on(action), tooltip }
-    });
-    if let Some(place) = tiles(ui, TOOLS.len(), "tool", &buttons) {
-        requests.push(TOOLS[place].action);
+/// What the panel shows while no land tool is in use.
+fn show_start(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
+    ui.weak("Choose a tool, then drag over the ground. Strokes run on across zone borders.");
+    for (tool, purpose) in [
+        (SCULPT, "Sculpt hills and hollows"),
+        (PAINT, "Paint textures and grass"),
+        (SHAPE, "Draw roads, rivers and woods"),
+        (SCATTER, "Scatter trees and rocks"),
+        (PATH, "Lay fences along a path"),
+        (LIMITS, "Block ground for the player"),
+    ] {
+        let button = Button::new((tool.icon.rich_text().size(16.0), purpose));
+        let button = button.shortcut_text(controls.shortcut(ui, tool.action)).truncate();
+        if ui.add_sized([ui.available_width(), 28.0], button).accessible_name(purpose).clicked() {
+            requests.push(tool.action);
+        }
     }
+    ui.separator();
+    sculpting::show_whole_ground(ui, controls, requests);
 }
 
 fn action_button(ui: &mut egui::Ui, action: Action, text: &str, controls: &Controls, requests: &mut Requests) {

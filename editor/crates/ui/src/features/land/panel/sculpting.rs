@@ -6,6 +6,7 @@ use egui_material_icons::{MaterialIcon, icons};
 
 use super::{action_button, shape_row, show_tip, show_turn};
 use crate::features::land::ground::{CHANGE_HEIGHT_RANGE, ERODE, EXPORT_HEIGHTMAP, IMPORT_HEIGHTMAP, MAKE_SCULPTABLE};
+use crate::mac::key_names;
 use crate::tiles::choose_mode;
 use crate::widgets;
 use crate::workbench::{Controls, Requests};
@@ -17,6 +18,11 @@ pub fn show(ui: &mut egui::Ui, options: &mut LandOptions, controls: &Controls, r
         show_tip(ui, options, requests);
     }
     ui.separator();
+    show_whole_ground(ui, controls, requests);
+}
+
+/// The buttons for what is done to a zone's ground as a whole.
+pub fn show_whole_ground(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
     if controls.is_enabled(MAKE_SCULPTABLE) {
         ui.weak("The current zone's ground is a model, which cannot be sculpted.");
         action_button(ui, MAKE_SCULPTABLE, "Make it sculptable", controls, requests);
@@ -74,7 +80,7 @@ fn show_mode_options(ui: &mut egui::Ui, options: &mut LandOptions, requests: &mu
         }
         Sculpting::Clone => {
             show_turn(ui, options);
-            ui.weak("Ctrl+click copies the square. A click pastes it, scaled to the radius.");
+            ui.weak(key_names(ui, "Ctrl+click copies the square. A click pastes it, scaled to the radius."));
         }
         Sculpting::Hole => widgets::labelled(ui, "Holes", |ui| {
             ui.selectable_value(&mut options.fills_holes, false, "Cut");

@@ -9,7 +9,7 @@ use engine_map::Uid;
 use engine_map::project::PropertyValue;
 
 use super::summary::TypedRow;
-use crate::features::wiring;
+use crate::features::{go_to, wiring};
 use crate::widgets;
 use crate::workbench::Requests;
 
@@ -30,7 +30,7 @@ pub fn show(ui: &mut egui::Ui, level: &Level, row: &TypedRow, requests: &mut Req
             let button =
                 ui.add(egui::Button::new(short_name(&target)).truncate()).accessible_name(&tip).on_hover_text(tip);
             if button.clicked() {
-                requests.push(wiring::go_to(target.id()));
+                go_to::other_end(target.id(), requests);
             }
             button
         });

@@ -23,7 +23,7 @@ use engine_runtime::Vocabulary;
 use super::entry::{Entered, Entry, Field};
 use super::typing::{Room, Typing};
 use super::wire_entry::{WireEntry, WireField};
-use crate::features::wiring;
+use crate::features::{go_to, wiring};
 use crate::widgets;
 use crate::workbench::Requests;
 
@@ -182,7 +182,7 @@ impl Row<'_> {
             if let Some(other) = other
                 && widgets::icon_button(ui, icons::ICON_MY_LOCATION, &format!("Go to {}", short_name(&other))).clicked()
             {
-                requests.push(wiring::go_to(other.id()));
+                go_to::other_end(other.id(), requests);
             }
             let row = widgets::list_row(ui, false, || format!("Wire {title}"));
             let arrow = if is_open { icons::ICON_EXPAND_MORE } else { icons::ICON_CHEVRON_RIGHT };

@@ -11,6 +11,8 @@ use crate::{theme, widgets};
 const ROW_HEIGHT: f32 = 54.0;
 /// How high the built-in figure is.
 const PERSON: f32 = 1.8;
+/// A model that is larger than this was most likely made in centimetres.
+const HUGE: f64 = 150.0;
 
 pub fn show(ui: &mut egui::Ui, rows: &mut Rows, context: &mut Context<'_>) {
     let listed = rows.listed();
@@ -92,19 +94,23 @@ fn show_row(ui: &mut egui::Ui, rows: &mut Rows, row: usize, context: &mut Contex
 fn remark(ui: &egui::Ui, decided: &Proposal, context: &Context<'_>) -> RichText {
     let model = &context.kit.models[decided.model];
     let is_whole_pack = model.pieces.len() > 1 && decided.object_type.model_settings.fit.node.is_none();
+    let bounds = decided.placed_bounds(context.kit);
+    let is_huge = !bounds.is_empty() && (bounds.max - bounds.min).max_element() > HUGE;
     let pieces = format!("can be split into {}", model.pieces.len());
     let remarks = [
+        is_huge.then_some("huge: made in cm?"),
         decided.object_type.category.as_deref(),
         match decided.standing {
             Standing::New => None,
             Standing::Changed => Some("updates this type"),
             Standing::Unchanged => Some("is a type already"),
         },
+        decided.has_namesake.then_some("numbered, since its name is taken"),
         is_whole_pack.then_some(&*pieces),
         (!model.warnings.is_empty()).then_some("lacks a texture"),
     ];
     let text = RichText::new(remarks.into_iter().flatten().collect::<Vec<_>>().join("  ·  "));
-    if model.warnings.is_empty() { text.weak() } else { text.color(ui.visuals().warn_fg_color) }
+    if model.warnings.is_empty() && !is_huge { text.weak() } else { text.color(ui.visuals().warn_fg_color) }
 }
 
 /// Paints a box from the front beside a person, to one scale, on a line that is the height of its origin.

@@ -33,6 +33,9 @@ pub fn show(ui: &mut egui::Ui, rows: &mut Rows, context: &mut Context<'_>) {
     let mut fields = Fields { rows, targets: &targets };
     if targets.len() == 1 && fields.rows.proposed[first].standing == Standing::New {
         fields.text(ui, "Name", |listed| listed.declaration.name.to_string(), |settings| &mut settings.name);
+    } else {
+        // The row stays, so that selecting a model moves no field from under the pointer.
+        widgets::labelled(ui, "Name", |ui| ui.weak("Select one new type to rename it"));
     }
     fields.text(
         ui,

@@ -8,7 +8,8 @@ use engine_runtime::Participant;
 use glam::DVec3;
 
 use super::status::{Spot, Status};
-use crate::overlay::{Overlay, OverlayPainter};
+use crate::overlay_painter::OverlayPainter;
+use crate::workbench::Overlay;
 
 const HEIGHT: f64 = 1.8;
 /// A figure is never drawn smaller than this, so that it can be found from far away. It is in points.

@@ -22,13 +22,13 @@ use eframe::egui::Key;
 use engine_host::MemberAction;
 use engine_net::{HostOptions, HostingError, Party};
 use engine_runtime::prelude::*;
-use engine_runtime::{Play, PlayerId};
+use engine_runtime::{Participant, Play, PlayerId};
 
 use super::debug::Debugger;
 use super::tab::PlayTab;
 use super::trail::sample_of;
 use super::{StartAt, close_borrowed_tab, has_zone, is_hosting, start_play, stop_playing};
-use crate::dock::Tab;
+use crate::dock::{Layout, Tab};
 use crate::features::review::{self, Review};
 use crate::workbench::keys::ctrl;
 use crate::workbench::{Action, Feature, Group, Question, Registry, Workbench};
@@ -58,6 +58,7 @@ pub const HOST: Action = Action::new(Group::Play, "Host", "Host a play-test…",
         workbench.open_popup(HostForm::new(&workbench.settings.hosting));
     }
 })
+.found_by("multiplayer server share online")
 .keys(&[ctrl(Key::F6)])
 .enabled_when(has_zone)
 .on_when(is_hosting)
@@ -69,6 +70,7 @@ pub const COPY_INVITE: Action = Action::new(Group::Play, "CopyInvite", "Copy the
         workbench.notices.info("Copied the invite. Whoever has it can join");
     }
 })
+.found_by("join link")
 .enabled_when(is_hosting);
 
 pub const START_AGAIN: Action = Action::new(Group::Play, "StartAgain", "Start the hosted game again", |workbench| {
@@ -86,6 +88,7 @@ pub const END: Action = Action::new(Group::Play, "EndHosting", "End the hosted g
     let text = format!("That sends {} back to their menu. The notes and the paths stay.", counted(guests, "guest"));
     workbench.ask(Question::new("End the game for everyone?", text).button("End it", end_and_review).dismiss("Cancel"));
 })
+.found_by("stop server")
 .keys(&[ctrl(Key::F8)])
 .enabled_when(is_hosting)
 .global();
@@ -130,7 +133,9 @@ pub fn end(workbench: &mut Workbench) {
     workbench.feature_mut::<PlayTab>().stop(&ctx);
     *workbench.feature_mut::<Hosting>() = Hosting::default();
     close_borrowed_tab(workbench);
-    workbench.layout.close(Tab::Hosting);
+    if !Layout::usual(workbench.settings.workspace).is_open(Tab::Hosting) {
+        workbench.layout.close(Tab::Hosting);
+    }
 }
 
 fn end_and_review(workbench: &mut Workbench) {
@@ -149,8 +154,10 @@ pub fn keep_going(workbench: &mut Workbench) {
     let warnings = tab.run_unseen(&ctx, session.document());
     workbench.notices.warn_of(warnings.iter().map(|warning| format!("In the hosted game: {warning}")));
     collect_notes(workbench);
-    record_paths(workbench);
     let status = workbench.feature::<PlayTab>().shared().map(|(play, party)| Rc::new(Status::of(play, party)));
+    if let Some(status) = &status {
+        record_paths(workbench, &status.players);
+    }
     let is_chat_in_sight = workbench.layout.is_in_front(Tab::Hosting) || workbench.layout.is_in_front(Tab::Play);
     workbench.feature_mut::<Hosting>().update(status, is_chat_in_sight);
 }
@@ -169,12 +176,11 @@ fn collect_notes(workbench: &mut Workbench) {
     }
 }
 
-fn record_paths(workbench: &mut Workbench) {
+fn record_paths(workbench: &mut Workbench, players: &[Participant]) {
     let tab = workbench.feature::<PlayTab>();
     let Some((play, _)) = tab.shared() else { return };
-    let players = play.participants();
     let mut samples = Vec::new();
-    for player in &players {
+    for player in players {
         let is_away = player.is_own && !tab.has_keyboard();
         samples.push((player.id, player.name.as_str(), sample_of(play, player, is_away)));
     }

@@ -7,15 +7,14 @@ use editor_edit::wording::counted;
 use editor_session::document::Document;
 use eframe::egui::{self, Color32, Key, RichText};
 use egui_material_icons::icons;
-use engine_host::player_colour;
+use engine_host::lay_out_chat;
 use engine_net::{ChatLine, LONGEST_CHAT};
 
 use super::status::Status;
 use super::{COPY_INVITE, END, HOST, START_AGAIN, act_on_member, party_mut};
 use crate::dock::{Layout, Tab};
-use crate::overlay::Overlay;
 use crate::widgets;
-use crate::workbench::{Feature, PanelContext, Request, Requests, Workbench};
+use crate::workbench::{Feature, Overlay, PanelContext, Request, Requests, Workbench};
 
 const COLUMN_GAP: f32 = 24.0;
 const STATUS_PLATE: Color32 = Color32::from_rgb(35, 128, 63);
@@ -71,8 +70,9 @@ impl Hosting {
         let lines = egui::ScrollArea::vertical().id_salt("chat").auto_shrink(false).stick_to_bottom(true);
         lines.max_height(height).min_scrolled_height(0.0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
+            let font = egui::TextStyle::Body.resolve(ui.style());
             for line in chat {
-                ui.add(egui::Label::new(chat_text(ui, line)).wrap().selectable(true));
+                ui.add(egui::Label::new(lay_out_chat(line, &font, ui.visuals().text_color())).wrap().selectable(true));
             }
         });
         const HINT: &str = "Say to everyone";
@@ -117,22 +117,6 @@ fn show_members(ui: &mut egui::Ui, status: &Status, requests: &mut Requests) {
             ui.weak("Send the invite. Guests paste it into map-scene, under Join.");
         }
     });
-}
-
-/// A line with its author in their colour, or a notice of the game's own in grey.
-fn chat_text(ui: &egui::Ui, line: &ChatLine) -> egui::text::LayoutJob {
-    let visuals = ui.visuals();
-    let format = |colour| egui::TextFormat::simple(egui::TextStyle::Body.resolve(ui.style()), colour);
-    let mut job = egui::text::LayoutJob::default();
-    let Some(author) = &line.from else {
-        job.append(&line.text, 0.0, format(visuals.weak_text_color()));
-        return job;
-    };
-    // The players' colours are too light for a light panel.
-    let colour = line.player.filter(|_| visuals.dark_mode).map_or(visuals.strong_text_color(), player_colour);
-    job.append(&format!("{author}: "), 0.0, format(colour));
-    job.append(&line.text, 0.0, format(visuals.text_color()));
-    job
 }
 
 /// Says that a game is hosted, to how many, and whether they have said anything unseen. A click shows the panel.

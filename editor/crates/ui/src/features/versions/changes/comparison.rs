@@ -45,6 +45,11 @@ impl Comparison {
         Self { other: Some((name, baseline)), ..Self::default() }
     }
 
+    /// Drops what has been found, but not the choice of version, which another workspace may still be showing.
+    pub fn pause(&mut self) {
+        *self = Self { other: self.other.take(), ..Self::default() };
+    }
+
     pub fn name(&self) -> &str {
         self.other.as_ref().map_or("the saved file", |(name, _)| name)
     }

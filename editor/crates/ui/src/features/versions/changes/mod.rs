@@ -4,6 +4,7 @@ mod comparison;
 mod panel;
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use editor_session::document::Document;
@@ -17,9 +18,11 @@ use engine_level::store;
 
 use crate::dock::{Layout, Tab};
 use crate::file_chooser::Purpose;
-use crate::overlay::Overlay;
+use crate::widgets;
 use crate::workbench::keys::ctrl_shift;
-use crate::workbench::{Action, Controls, Feature, Group, PanelContext, Requests, Workbench};
+use crate::workbench::{
+    Action, Controls, Feature, Group, Overlay, PanelContext, PickerItem, Request, Requests, Workbench,
+};
 use comparison::{Comparison, Reversal};
 
 pub const COMPARISONS: [Action; 4] = [WITH_SAVED, WITH_COMMIT, WITH_BEFORE_EXTERNAL_CHANGE, WITH_FILE];
@@ -28,6 +31,7 @@ const WITH_SAVED: Action =
     Action::new(Group::Versions, "CompareWithSaved", "Compare with the saved file", |workbench| {
         show_comparison(workbench, Comparison::default());
     })
+    .found_by("diff changes revert")
     .keys(&[ctrl_shift(Key::D)]);
 
 const WITH_COMMIT: Action =
@@ -36,6 +40,7 @@ const WITH_COMMIT: Action =
         let level = workbench.document().level().clone();
         read_and_compare(workbench, "the last commit".to_owned(), move || git::last_commit(&level, &places));
     })
+    .found_by("diff changes git head revert")
     .enabled_when(|workbench| workbench.document().file().is_some());
 
 pub const WITH_BEFORE_EXTERNAL_CHANGE: Action =
@@ -47,11 +52,13 @@ pub const WITH_BEFORE_EXTERNAL_CHANGE: Action =
             );
         }
     })
+    .found_by("diff reload")
     .enabled_when(|workbench| workbench.feature::<Changes>().before_external_change.is_some());
 
 const WITH_FILE: Action = Action::new(Group::Versions, "CompareWithFile", "Compare with another file…", |workbench| {
     workbench.choose_file(Purpose::Compare, "", compare_with_file);
-});
+})
+.found_by("diff");
 
 #[derive(Default)]
 pub struct Changes {
@@ -89,12 +96,12 @@ impl Feature for Changes {
 /// Keeps the differences up to date while the panel is open. Cancelling a comparison closes the panel.
 pub fn keep_comparing(workbench: &mut Workbench) {
     let is_cancelled = workbench.feature::<Changes>().comparison.task().is_some_and(TaskHandle::is_cancelled);
-    if is_cancelled && workbench.layout.is_open(Tab::Changes) {
-        workbench.layout.toggle(Tab::Changes);
+    if is_cancelled {
+        workbench.layout.close(Tab::Changes);
+        workbench.feature_mut::<Changes>().comparison = Comparison::default();
     }
     if !workbench.layout.is_open(Tab::Changes) {
-        workbench.feature_mut::<Changes>().comparison = Comparison::default();
-        return;
+        return workbench.feature_mut::<Changes>().comparison.pause();
     }
     let (changes, session) = workbench.feature_and_session::<Changes>();
     match changes.comparison.update(session) {
@@ -108,15 +115,31 @@ pub fn keep_comparing(workbench: &mut Workbench) {
 pub fn compare_menu(ui: &mut egui::Ui, session: &Session, controls: &Controls, requests: &mut Requests) {
     controls.items(ui, &[&COMPARISONS], requests);
     ui.add_enabled_ui(!session.earlier_saves().is_empty(), |ui| {
-        ui.menu_button("Earlier saves", |ui| {
+        widgets::menu(ui, "Earlier saves", |ui| {
             for (index, save) in session.earlier_saves().iter().enumerate() {
-                let text = format!("{} back, saved {}", index + 1, storage::ago(save.time));
+                let text = title_of_save(index, save.time);
                 if ui.add(egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
                     requests.run(move |workbench| compare_with_earlier_save(workbench, index));
                 }
             }
         })
     });
+}
+
+/// An item of the command search for each earlier save.
+pub fn earlier_saves_to_search(workbench: &Workbench) -> Vec<PickerItem> {
+    let mut items = Vec::new();
+    for (index, save) in workbench.session.earlier_saves().iter().enumerate() {
+        let compare = Request::run(move |workbench| compare_with_earlier_save(workbench, index));
+        let item =
+            PickerItem::new(format!("Compare with {}", title_of_save(index, save.time)), "Earlier saves", compare);
+        items.push(PickerItem { search_words: "backup restore", ..item });
+    }
+    items
+}
+
+fn title_of_save(index: usize, time: SystemTime) -> String {
+    format!("{} back, saved {}", index + 1, storage::ago(time))
 }
 
 fn compare_with_earlier_save(workbench: &mut Workbench, index: usize) {

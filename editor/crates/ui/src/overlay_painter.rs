@@ -1,40 +1,9 @@
 //! Painting over the viewport's picture, at places in the world.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use editor_session::tools::Projection;
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect, Stroke};
-use engine_assets::Raster;
-use engine_level::scene::Placed;
-use engine_map::ZoneId;
+
 use glam::{DVec2, DVec3};
-
-/// For each zone, an image that is red where the player can get to.
-pub type WalkableGround = HashMap<ZoneId, Arc<Raster>>;
-
-/// Something that a feature shows in the viewport during one frame.
-pub trait Overlay {
-    fn paint(&self, painter: &OverlayPainter);
-
-    /// Paints what no other overlay or icon may cover.
-    fn paint_on_top(&self, _painter: &OverlayPainter) {}
-
-    /// Models that the renderer should draw, although the map does not have them.
-    fn models(&self) -> &[Placed] {
-        &[]
-    }
-
-    /// Models that the renderer should outline, although the map does not have them.
-    fn outlines(&self) -> &[Placed] {
-        &[]
-    }
-
-    /// The images that the renderer should tint the ground by.
-    fn walkable_ground(&self) -> Option<&Arc<WalkableGround>> {
-        None
-    }
-}
 
 /// A painter that knows where the world is in the viewport.
 pub struct OverlayPainter {
