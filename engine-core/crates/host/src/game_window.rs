@@ -20,6 +20,7 @@ use crate::together::MemberAction;
 use crate::widgets::modal;
 use crate::window::run_window;
 
+const ICON: &[u8] = include_bytes!("../../../../packaging/map-editor.png");
 /// How often the window looks at the progress of joining.
 const JOINING_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -28,7 +29,10 @@ const JOINING_INTERVAL: Duration = Duration::from_millis(50);
 pub fn run(mut game: impl Game + 'static, launch: Launch) -> Result<(), HostError> {
     let session = Session::launched(launch);
     let view = first_view(&mut game, &session).map_err(HostError::new)?;
-    let viewport = egui::ViewportBuilder::default().with_title(game.title()).with_inner_size([1280.0, 720.0]);
+    let icon = eframe::icon_data::from_png_bytes(ICON).map_err(HostError::new)?;
+    // The title is also the name by which a Linux desktop looks for the program's entry.
+    let viewport =
+        egui::ViewportBuilder::default().with_title(game.title()).with_icon(icon).with_inner_size([1280.0, 720.0]);
     run_window(eframe::NativeOptions { viewport, ..Default::default() }, |_, state| {
         let mut window = GameWindow::with_session(state, game, session);
         if let Some(view) = view {

@@ -45,6 +45,8 @@ pub fn run_window<A: eframe::App + 'static>(
 ) -> Result<(), HostError> {
     // Dithering would add noise to the picture that the renderer has already finished.
     let mut options = NativeOptions { dithering: false, ..options };
+    #[cfg(target_os = "linux")]
+    crate::xwayland::suit_wayland_desktop(&mut options);
     let mut create = Some(create);
     let outcome = try_backends(|backends| match attempt(&mut options, backends, &mut create) {
         // An event loop that a panic has cut short uses its next run to wind down.

@@ -1,10 +1,10 @@
 //! The usual controls: who has the keyboard and the mouse, what they ask of the player, and the line that lists them.
 
-use eframe::egui::{self, Key, ViewportCommand};
+use eframe::egui::{self, Key};
 use engine_runtime::Input;
 use glam::DVec2;
 
-use super::PlayView;
+use super::{PlayView, capture};
 use crate::game::Game;
 use crate::keys::was_pressed;
 use crate::session::Settings;
@@ -116,11 +116,7 @@ impl PlayView {
         let mut moved = response.drag_delta();
         if self.holds_mouse {
             moved = ui.input(|input| input.pointer.motion().unwrap_or(input.pointer.delta()));
-            // The pointer is kept from the edges, or a click would land on whatever is around the game.
-            let pointer = ui.input(|input| input.pointer.latest_pos());
-            if pointer.is_some_and(|at| !response.rect.shrink(40.0).contains(at)) {
-                ui.send_viewport_cmd(ViewportCommand::CursorPosition(response.rect.center()));
-            }
+            capture::keep_on(ui, response.rect);
         }
         DVec2::new(moved.x.into(), moved.y.into())
     }

@@ -1,13 +1,15 @@
 //! A game in play as an egui widget: it reads the controls, steps the game and draws it.
 //!
-//! `controls` turns the keys and the mouse into an input, and `time` takes the steps that are due with it.
+//! `controls` turns the keys and the mouse into an input, and `time` takes the steps that are due with it. `capture`
+//! holds the pointer while the mouse looks around.
 
+mod capture;
 mod controls;
 mod time;
 
 use std::time::Instant;
 
-use eframe::egui::{self, Align2, CursorGrab, Rect, ViewportCommand};
+use eframe::egui::{self, Align2, Rect};
 use engine_level::scene::Camera;
 use engine_net::{Ended, Party};
 use engine_render::{Content, Guides, Quality, RenderError, Renderer, View};
@@ -150,10 +152,7 @@ impl PlayView {
     pub fn hold_mouse(&mut self, ctx: &egui::Context, hold: bool) {
         if self.holds_mouse != hold {
             self.holds_mouse = hold;
-            // X11 and Windows can only confine the pointer, and macOS can only lock it.
-            let grab = if cfg!(target_os = "macos") { CursorGrab::Locked } else { CursorGrab::Confined };
-            ctx.send_viewport_cmd(ViewportCommand::CursorGrab(if hold { grab } else { CursorGrab::None }));
-            ctx.send_viewport_cmd(ViewportCommand::CursorVisible(!hold));
+            capture::set_captured(ctx, hold);
         }
     }
 
