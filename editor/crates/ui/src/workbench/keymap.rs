@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
+use eframe::egui::os::OperatingSystem;
+use eframe::egui::{self, Event, Key, KeyboardShortcut, ModifierNames, Modifiers};
 
 use super::action::{Action, Press};
 
@@ -36,12 +37,20 @@ pub struct Keystroke {
 
 /// Every action, with its shortcuts.
 #[derive(Clone, PartialEq)]
-pub struct Keymap(Vec<(Action, Vec<KeyboardShortcut>)>);
+pub struct Keymap {
+    bindings: Vec<(Action, Vec<KeyboardShortcut>)>,
+    os: OperatingSystem,
+}
 
 impl Keymap {
     /// The usual shortcuts with the user's changes, and the changes that meant nothing.
-    pub fn from_settings(actions: &[Action], changed: &BTreeMap<String, Vec<String>>) -> (Self, Vec<UnknownBinding>) {
-        let mut keymap = Self(actions.iter().map(|&action| (action, action.usual_shortcuts().to_vec())).collect());
+    pub fn from_settings(
+        os: OperatingSystem,
+        actions: &[Action],
+        changed: &BTreeMap<String, Vec<String>>,
+    ) -> (Self, Vec<UnknownBinding>) {
+        let bindings = actions.iter().map(|&action| (action, action.usual_shortcuts(os).to_vec())).collect();
+        let mut keymap = Self { bindings, os };
         let mut unknown = Vec::new();
         for (name, keys) in changed {
             let action = actions.iter().find(|action| action.name() == name);
@@ -57,16 +66,16 @@ impl Keymap {
 
     /// The shortcuts that differ from the usual ones, by the name of their action.
     pub fn to_settings(&self) -> BTreeMap<String, Vec<String>> {
-        let changed = self.0.iter().filter(|(action, shortcuts)| shortcuts != action.usual_shortcuts());
+        let changed = self.bindings.iter().filter(|(action, shortcuts)| shortcuts != action.usual_shortcuts(self.os));
         changed.map(|(action, shortcuts)| (action.name().to_owned(), shortcuts.iter().map(write).collect())).collect()
     }
 
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        self.0.iter().map(|(action, _)| *action)
+        self.bindings.iter().map(|(action, _)| *action)
     }
 
     pub fn shortcuts(&self, action: Action) -> &[KeyboardShortcut] {
-        match self.0.iter().find(|(own, _)| *own == action) {
+        match self.bindings.iter().find(|(own, _)| *own == action) {
             Some((_, shortcuts)) => shortcuts,
             None => &[],
         }
@@ -75,7 +84,7 @@ impl Keymap {
     /// Gives an action these shortcuts and no others. Gives back the actions that had to part with one.
     pub fn bind(&mut self, action: Action, shortcuts: &[KeyboardShortcut]) -> Vec<Action> {
         let mut losers = Vec::new();
-        for (other, own) in &mut self.0 {
+        for (other, own) in &mut self.bindings {
             if *other == action {
                 *own = shortcuts.to_vec();
             } else if own.iter().any(|shortcut| shortcuts.contains(shortcut)) {
@@ -88,8 +97,8 @@ impl Keymap {
 
     /// Gives every action its usual shortcuts again.
     pub fn reset(&mut self) {
-        for (action, shortcuts) in &mut self.0 {
-            *shortcuts = action.usual_shortcuts().to_vec();
+        for (action, shortcuts) in &mut self.bindings {
+            *shortcuts = action.usual_shortcuts(self.os).to_vec();
         }
     }
 
@@ -106,8 +115,11 @@ impl Keymap {
         };
         match *event {
             Event::Key { key, physical_key, pressed: true, repeat, modifiers } if !is_modifier(key) => {
-                let command = modifiers.command || modifiers.ctrl;
-                let modifiers = Modifiers { command, shift: modifiers.shift, alt: modifiers.alt, ..Modifiers::NONE };
+                // A Mac's Control is in no shortcut: it is held to look around, while the letters fly.
+                if modifiers.ctrl && !modifiers.command {
+                    return None;
+                }
+                let modifiers = Modifiers { ctrl: false, mac_cmd: false, ..modifiers };
                 Some(Keystroke { shortcut: KeyboardShortcut::new(modifiers, key), physical_key, is_repeat: repeat })
             }
             Event::Cut => clipboard(Key::X),
@@ -159,13 +171,14 @@ impl Keymap {
     }
 
     fn owner_of(&self, shortcut: KeyboardShortcut) -> Option<Action> {
-        self.0.iter().find(|(_, own)| own.contains(&shortcut)).map(|(action, _)| *action)
+        self.bindings.iter().find(|(_, own)| own.contains(&shortcut)).map(|(action, _)| *action)
     }
 }
 
 /// A shortcut as this system writes it, with a punctuation key as its sign.
 pub fn shortcut_text(ctx: &egui::Context, shortcut: &KeyboardShortcut) -> String {
-    let text = ctx.format_shortcut(shortcut);
+    // The hints name the keys in words, and so can the search for a key.
+    let text = shortcut.format(&ModifierNames::NAMES, ctx.os().is_mac());
     let key = shortcut.logical_key;
     let sign = if key == Key::Minus { "-" } else { key.symbol_or_name() };
     match text.strip_suffix(key.name()) {

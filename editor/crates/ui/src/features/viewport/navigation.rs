@@ -1,4 +1,4 @@
-//! Steering the camera with the mouse and keys.
+//! Steering the camera with the mouse, the trackpad and the keys.
 
 use editor_session::tools::CameraRig;
 use eframe::egui::{self, CursorGrab, Key, PointerButton, ViewportCommand};
@@ -7,9 +7,8 @@ use engine_host::HeldKeys;
 use glam::{DVec2, DVec3};
 
 use super::to_points;
+use crate::scrolling::Scrolling;
 
-/// Wheel movement, in points, that changes a distance or a speed by a factor of e.
-const WHEEL_PER_E: f64 = 250.0;
 /// How many times faster the camera flies while Shift is held.
 const FAST: f64 = 4.0;
 
@@ -45,6 +44,8 @@ impl Steering {
 pub struct Navigation {
     /// The steering in progress, and the button that keeps it going.
     steering: Option<(Steering, PointerButton)>,
+    /// The point that two fingers orbit or hold. It is kept while they stay down, whatever passes under the cursor.
+    swiped: Option<DVec3>,
     keys: HeldKeys,
 }
 
@@ -93,19 +94,20 @@ impl Navigation {
             self.steering = Steering::start(&pointer, modifiers, rig, || under(at));
         }
         if was_flying != self.is_flying() {
-            let grab =
-                if self.is_flying() && !cfg!(target_os = "macos") { CursorGrab::Confined } else { CursorGrab::None };
+            // macOS cannot confine the pointer, but goes on reporting a drag beyond the window.
+            let grab = if self.is_flying() && !ui.os().is_mac() { CursorGrab::Confined } else { CursorGrab::None };
             ui.send_viewport_cmd(ViewportCommand::CursorGrab(grab));
         }
-        // Shift turns the wheel sideways, so both of its axes count.
-        let wheel = to_points(ui.input(|input| input.smooth_scroll_delta)).element_sum() / WHEEL_PER_E;
-        let pinch = f64::from(ui.input(|input| input.zoom_delta()));
+        let scrolling = Scrolling::read(ui);
+        if !ui.input(egui::InputState::is_scrolling) {
+            self.swiped = None;
+        }
         match self.steering.map(|(steering, _)| steering) {
             Some(Steering::Fly) => {
                 // Raw motion goes on at the window's edge, where the pointer stops.
                 let is_at_edge = pointer.latest_pos().is_none_or(|at| !ui.content_rect().shrink(2.0).contains(at));
                 rig.look(if is_at_edge { pointer.motion().map_or(moved, to_points) } else { moved });
-                rig.fly_speed = (rig.fly_speed * wheel.exp()).clamp(0.5, 5000.0);
+                rig.fly_speed = (rig.fly_speed * f64::from(scrolling.zoom())).clamp(0.5, 5000.0);
                 let axis = |negative, positive| self.keys.axis(&[negative], &[positive]);
                 let direction = DVec3::new(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::S, Key::W));
                 if direction != DVec3::ZERO {
@@ -116,12 +118,37 @@ impl Navigation {
             Some(Steering::Orbit { pivot }) => rig.orbit(pivot, moved),
             Some(Steering::Pan { grabbed }) => rig.pan(grabbed, moved, response.rect.height().into()),
             None => {
-                if (wheel != 0.0 || pinch != 1.0)
-                    && let Some(at) = response.hover_pos()
-                {
-                    rig.zoom(under(at), (-wheel).exp() / pinch);
+                if let Some(at) = response.hover_pos() {
+                    self.follow_scrolling(&scrolling, modifiers, rig, response.rect, || under(at));
                 }
             }
+        }
+    }
+
+    /// Zooms, and follows two fingers on a trackpad. `pointed` gives the world point under the cursor.
+    fn follow_scrolling(
+        &mut self,
+        scrolling: &Scrolling,
+        modifiers: egui::Modifiers,
+        rig: &mut CameraRig,
+        viewport: egui::Rect,
+        pointed: impl Fn() -> DVec3,
+    ) {
+        // A slip of the fingers must not end a view along an axis, so there they only pan and zoom.
+        let may_turn = rig.axis_view().is_none();
+        if scrolling.swipe != egui::Vec2::ZERO {
+            let point = *self.swiped.get_or_insert_with(&pointed);
+            if may_turn && !modifiers.shift {
+                rig.orbit(point, to_points(scrolling.swipe));
+            } else {
+                rig.pan(point, to_points(scrolling.swipe), viewport.height().into());
+            }
+        }
+        if may_turn && scrolling.twist != 0.0 {
+            rig.twist(pointed(), scrolling.twist.into());
+        }
+        if scrolling.zoom() != 1.0 {
+            rig.zoom(pointed(), 1.0 / f64::from(scrolling.zoom()));
         }
     }
 }
