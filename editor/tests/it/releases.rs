@@ -294,7 +294,7 @@ fn write_start(home: &Project) {
     home.write("figure.glb", fs::read(in_repository("assets/stock/Models/figure.glb")).unwrap());
     home.write("start/project.toml", "# Ферма\nground_tolerance = 0.6\n");
     home.write("start/slope.png", fs::read(Project::new("").folder.path().join("slope.png")).unwrap());
-    for file in ["pine.x", "rock.x", "fence.x", "lamp.glb", "coin.glb", "planks.png", "stones.png"] {
+    for file in ["pine.x", "rock.x", "fence.x", "door.x", "lamp.glb", "coin.glb", "planks.png", "stones.png"] {
         home.write(&format!("start/Models/{file}"), fs::read(in_repository("assets/stock/Models").join(file)).unwrap());
     }
 }

@@ -11,10 +11,12 @@ mod export;
 mod git_setup;
 mod merge;
 mod model;
+mod package;
 mod render;
 mod repair;
 mod resolve;
 mod sample;
+mod schema;
 mod serve;
 mod shared;
 mod unused;
@@ -60,6 +62,8 @@ enum Command {
     Merge(merge::Arguments),
     /// Describe a model file as JSON
     Model(model::Arguments),
+    /// Write a folder or a zip that plays a map with no editor
+    Package(package::Arguments),
     /// Draw a map into a PNG with the editor's renderer
     Render(render::Arguments),
     /// Settle a save that was interrupted, where a file has changed since
@@ -68,6 +72,8 @@ enum Command {
     Resolve(resolve::Arguments),
     /// Write the built-in sample world into a folder
     Sample(sample::Arguments),
+    /// Print the JSON Schema of a line of an edit script, or of project.toml
+    Schema(schema::Arguments),
     /// Host a map with no window, and print the invite
     Serve(serve::Arguments),
     /// List the types and art files of a project that no map uses; exit 1 if there are any
@@ -88,10 +94,12 @@ fn main() -> ExitCode {
         Command::GitSetup(arguments) => git_setup::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments, root),
         Command::Model(arguments) => model::run(&arguments),
+        Command::Package(arguments) => package::run(&arguments, root),
         Command::Render(arguments) => render::run(&arguments, root),
         Command::Repair(arguments) => repair::run(&arguments, root),
         Command::Resolve(arguments) => resolve::run(&arguments, root),
         Command::Sample(arguments) => sample::run(&arguments),
+        Command::Schema(arguments) => schema::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments, root),
         Command::Unused(arguments) => unused::run(&arguments, root),
         Command::Walk(arguments) => walk::run(&arguments, root),

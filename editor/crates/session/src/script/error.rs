@@ -23,14 +23,14 @@ pub enum OpError {
     NotJson(serde_json::Error),
     #[error("unknown op `{name}`: the ops are {}", known.join(", "))]
     UnknownOp { name: String, known: Vec<&'static str> },
-    /// The keys do not fit the op's list of them.
+    /// The line lacks a key that it always needs.
     #[error(transparent)]
-    BadKeys(serde_json::Error),
+    MissingField(serde_json::Error),
     #[error("`{key}`: {cause}")]
     BadValue { key: &'static str, cause: serde_json::Error },
-    #[error("unknown field `{0}`")]
-    UnknownKey(String),
-    /// The line lacks a key. This holds the words that describe it.
+    #[error("unknown field `{key}`: the keys here are {}", known.join(", "))]
+    UnknownKey { key: String, known: Vec<&'static str> },
+    /// The line lacks something else. This holds the words that describe it.
     #[error("the line needs {0}")]
     Missing(&'static str),
     #[error("there is no zone {0}")]

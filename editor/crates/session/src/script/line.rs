@@ -1,36 +1,36 @@
 //! Reads the keys of one line.
 //!
-//! An op first takes out the keys that it shares with other ops, and then reads the rest as a struct of its own.
+//! An op first takes out the keys that it shares with other ops, and then reads the rest as a struct of its own. The
+//! line remembers each key that was asked for, so that it can list them all when it refuses another.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
 use serde_json::Value;
 
 use super::error::OpError;
+use super::field_names::field_names;
 
 pub type JsonObject = serde_json::Map<String, Value>;
 
-/// The keys of a line that have not been taken yet.
-pub struct Line(JsonObject);
-
-/// What an op reads if it has no keys of its own.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct NoKeys {}
+pub struct Line {
+    /// The keys that have not been taken yet.
+    keys: JsonObject,
+    asked_for: Vec<&'static str>,
+}
 
 impl From<JsonObject> for Line {
     fn from(keys: JsonObject) -> Self {
-        Self(keys)
+        Self { keys, asked_for: Vec::new() }
     }
 }
 
 impl Line {
     pub fn parse(text: &str) -> Result<Self, OpError> {
-        serde_json::from_str(text).map(Self).map_err(OpError::NotJson)
+        serde_json::from_str::<JsonObject>(text).map(Self::from).map_err(OpError::NotJson)
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.get(key)
+        self.keys.get(key)
     }
 
     /// Whether a key is there with a value other than `null`.
@@ -38,17 +38,14 @@ impl Line {
         self.get(key).is_some_and(|value| !value.is_null())
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &String> {
-        self.0.keys()
-    }
-
     /// Takes a key out without reading its value.
-    pub fn remove(&mut self, key: &str) -> Option<Value> {
-        self.0.remove(key)
+    pub fn remove(&mut self, key: &'static str) -> Option<Value> {
+        self.asked_for.push(key);
+        self.keys.remove(key)
     }
 
     /// Takes a key out and reads its value.
-    pub fn take<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>, OpError> {
+    pub fn take_key<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>, OpError> {
         self.remove(key).map(|value| read_value(key, value)).transpose()
     }
 
@@ -59,46 +56,49 @@ impl Line {
         value: &mut T,
         usual: T,
     ) -> Result<(), OpError> {
-        if let Some(given) = self.take::<Option<T>>(key)? {
+        if let Some(given) = self.take_key::<Option<T>>(key)? {
             *value = given.unwrap_or(usual);
         }
         Ok(())
     }
 
-    /// Reads all the keys that are left, apart from `op`.
-    pub fn read<T: DeserializeOwned>(mut self) -> Result<T, OpError> {
-        /// Skips `op`. Serde also words its errors better under a tag: it says how long a list should have been.
-        #[derive(Deserialize)]
-        #[serde(tag = "op")]
-        enum Tagged<T> {
-            Keys(T),
-        }
-
-        self.0.insert("op".to_owned(), "Keys".into());
-        let Tagged::Keys(keys) = serde_json::from_value(self.into_json()).map_err(OpError::BadKeys)?;
-        Ok(keys)
+    /// Takes out the keys that are the fields of a struct, and reads them as that.
+    pub fn take<T: DeserializeOwned>(&mut self) -> Result<T, OpError> {
+        let mut fields = field_names::<T>().iter();
+        self.asked_for.extend(fields.clone());
+        let mut being_read = None;
+        let entries = std::iter::from_fn(|| {
+            let entry = fields.find_map(|&key| Some((key, self.keys.remove(key)?)));
+            being_read = entry.as_ref().map(|(key, _)| *key);
+            entry
+        });
+        T::deserialize(MapDeserializer::new(entries)).map_err(|cause| match being_read {
+            Some(key) => OpError::BadValue { key, cause },
+            None => OpError::MissingField(cause),
+        })
     }
 
-    /// Refuses any key that is left, for an op that takes each of its keys out, `op` included.
+    /// Reads all the keys that are left as a struct.
+    pub fn read<T: DeserializeOwned>(mut self) -> Result<T, OpError> {
+        // A misspelt key explains more than the absence of the right one.
+        self.refuse_other_than(field_names::<T>())?;
+        self.take()
+    }
+
+    /// Refuses any key that is left.
     pub fn finish(self) -> Result<(), OpError> {
-        match self.keys().next() {
-            Some(key) => Err(OpError::UnknownKey(key.clone())),
+        self.refuse_other_than(&[])
+    }
+
+    fn refuse_other_than(&self, allowed: &[&'static str]) -> Result<(), OpError> {
+        match self.keys.keys().find(|key| !allowed.contains(&key.as_str())) {
+            Some(key) => Err(OpError::UnknownKey { key: key.clone(), known: [&self.asked_for, allowed].concat() }),
             None => Ok(()),
         }
-    }
-
-    pub fn into_json(self) -> Value {
-        Value::Object(self.0)
     }
 }
 
 /// Reads the value of a key, and names the key if that fails.
 pub fn read_value<T: DeserializeOwned>(key: &'static str, value: Value) -> Result<T, OpError> {
     serde_json::from_value(value).map_err(|cause| OpError::BadValue { key, cause })
-}
-
-/// Reads the value of a key that takes one item or a list of them.
-pub fn read_one_or_many<T: DeserializeOwned>(key: &'static str, value: Value) -> Result<Vec<T>, OpError> {
-    let list = if value.is_array() { value } else { Value::Array(vec![value]) };
-    read_value(key, list)
 }

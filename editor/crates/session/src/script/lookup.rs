@@ -4,15 +4,17 @@ use editor_edit::commands::{Survey, tidy};
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::{ObjectId, Uid, Zone, ZoneId};
+use engine_map::{ObjectId, Zone, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::error::OpError;
-use super::line::{Line, read_one_or_many};
+use super::line::Line;
+use super::values::{Id, OneOrMany};
 
 /// A side of a zone, as scripts spell it.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SideName {
     Left,
@@ -51,15 +53,9 @@ pub fn object_at(level: &Level, zone_number: u32, index: usize) -> Result<Object
     }
 }
 
-/// Reads an id that a line may give.
-pub fn read_uid(text: Option<String>) -> Result<Option<Uid>, OpError> {
-    text.map(|text| text.parse().map_err(OpError::refused)).transpose()
-}
-
 /// The object that has an id.
-pub fn holder_of(level: &Level, uid: &str) -> Result<ObjectId, OpError> {
-    let uid: Uid = uid.parse().map_err(OpError::refused)?;
-    level.map.holder(&uid).map(|holder| holder.id()).ok_or(OpError::NoSuchId(uid))
+pub fn holder_of(level: &Level, Id(uid): &Id) -> Result<ObjectId, OpError> {
+    level.map.holder(uid).map(|holder| holder.id()).ok_or_else(|| OpError::NoSuchId(uid.clone()))
 }
 
 /// The zone under a point of the world, and the position of the ground there in that zone.
@@ -89,17 +85,22 @@ enum NoPlace {
     NoGround,
 }
 
-/// Takes `zone`, which is one number or a list of them.
-pub fn take_zones(level: &Level, line: &mut Line) -> Result<Vec<ZoneId>, OpError> {
-    let given = line.remove("zone").ok_or(OpError::Missing("`zone`: a number, or a list of them"))?;
-    let numbers: Vec<u32> = read_one_or_many("zone", given)?;
-    numbers.into_iter().map(|number| zone_id(level, number)).collect()
+#[derive(Deserialize, JsonSchema)]
+pub struct ZoneKeys {
+    /// The number of a zone, or a list of them.
+    zone: OneOrMany<u32>,
 }
 
-/// Refuses a list of zones that does not hold exactly one.
-pub fn only_zone(zones: &[ZoneId]) -> Result<ZoneId, OpError> {
-    match zones {
-        [zone] => Ok(*zone),
+/// Takes the [`ZoneKeys`], and finds their zones.
+pub fn take_zones(level: &Level, line: &mut Line) -> Result<Vec<ZoneId>, OpError> {
+    let keys: ZoneKeys = line.take()?;
+    keys.zone.0.into_iter().map(|number| zone_id(level, number)).collect()
+}
+
+/// Takes the [`ZoneKeys`], for an op that acts on one zone.
+pub fn take_zone(level: &Level, line: &mut Line) -> Result<ZoneId, OpError> {
+    match take_zones(level, line)?[..] {
+        [only] => Ok(only),
         _ => Err(OpError::refused(NotOneZone)),
     }
 }

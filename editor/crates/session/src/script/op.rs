@@ -1,4 +1,4 @@
-//! What an op is: a name, and a function that turns a line into an [`Outcome`].
+//! What an op is: a name, the keys that it takes, and a function that turns a line into an [`Outcome`].
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use editor_edit::commands::{Command, GroundEdit, LandEdit, TypeEdit, ZoneEdit};
 use editor_exchange::export::Exported;
 use editor_exchange::import::Importer;
 use engine_level::Level;
+use schemars::Schema;
 
 use super::error::OpError;
 use super::line::Line;
@@ -17,18 +18,23 @@ use super::warning::Warning;
 pub struct Op {
     /// The value of the line's `op` key.
     pub name: &'static str,
+    /// What it does, in whole sentences.
+    pub help: &'static str,
+    /// The schema of each set of keys that it reads.
+    pub keys: &'static [KeySchema],
     pub run: RunOp,
     pub batching: Batching,
     /// Whether [`Context::importer`] still knows every type and model after this line.
     pub keeps_importer: fn(&Line) -> bool,
 }
 
+type KeySchema = fn() -> Schema;
 type RunOp = fn(&mut Context<'_>, Line) -> Result<Outcome, OpError>;
 
 impl Op {
     /// An op that assumes nothing about the lines around it, which is right for any op but those that undo.
-    pub const fn new(name: &'static str, run: RunOp) -> Self {
-        Self { name, run, batching: Batching::AfterQueue, keeps_importer: |_| false }
+    pub const fn new(name: &'static str, help: &'static str, keys: &'static [KeySchema], run: RunOp) -> Self {
+        Self { name, help, keys, run, batching: Batching::AfterQueue, keeps_importer: |_| false }
     }
 }
 

@@ -31,11 +31,11 @@ pub fn parse(script: &str) -> Vec<Statement> {
 }
 
 fn parse_line(text: &str) -> Result<(&'static Op, Line), OpError> {
-    let line = Line::parse(text)?;
-    let name = line.get("op").and_then(Value::as_str).ok_or(OpError::Missing("an `op`"))?;
+    let mut line = Line::parse(text)?;
+    let Some(Value::String(name)) = line.remove("op") else { return Err(OpError::Missing("an `op`")) };
     match ops::all().find(|op| op.name == name) {
         Some(op) => Ok((op, line)),
-        None => Err(OpError::UnknownOp { name: name.to_owned(), known: ops::names().collect() }),
+        None => Err(OpError::UnknownOp { name, known: ops::names().collect() }),
     }
 }
 

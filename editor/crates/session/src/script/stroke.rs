@@ -10,44 +10,98 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::ZoneId;
 use glam::DVec2;
+use schemars::{JsonSchema, Schema};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::error::OpError;
-use super::line::{Line, NoKeys};
+use super::line::Line;
 use super::lookup::zone_numbered;
 use super::op::{Context, Outcome};
+use crate::schema::objects::{joined, schema_of};
+
+const USUAL_STRENGTH: f64 = 1.0;
 
 #[derive(Debug, thiserror::Error)]
 #[error("none of the `points` lies on a zone")]
 struct OffTheMap;
 
-/// Takes `points`, which are in the world. Also gives the zone that decides their location: `zone`, or else the first
-/// under one of them.
-pub fn take_points(level: &Level, line: &mut Line) -> Result<(ZoneId, Vec<DVec2>), OpError> {
-    let points: Vec<[f64; 2]> =
-        line.take("points")?.ok_or(OpError::Missing("`points`, each an X and a Z in the world"))?;
-    let points: Vec<_> = points.into_iter().map(DVec2::from).collect();
-    let zone = match line.take("zone")? {
+#[derive(Deserialize, JsonSchema)]
+pub struct PathKeys {
+    /// The points of the path, each an X and a Z in the world.
+    #[schemars(length(min = 1))]
+    points: Vec<[f64; 2]>,
+    /// Whether the path bends smoothly through its points.
+    #[serde(default)]
+    curved: bool,
+    /// A zone that chooses among locations which lie in the same place.
+    zone: Option<u32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct BrushKeys {
+    /// The brush's radius. Dabs fall a quarter of it apart.
+    #[schemars(range(min = 0.01))]
+    radius: f64,
+    /// How much each dab does.
+    #[schemars(range(min = 0, max = 1), extend("default" = USUAL_STRENGTH))]
+    strength: Option<f64>,
+    /// The share of the radius over which the brush fades.
+    #[schemars(range(min = 0, max = 1), extend("default" = Brush::default().falloff))]
+    falloff: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct TipKeys {
+    /// An image that shapes the brush. Its path counts from the script's folder.
+    tip: Option<PathBuf>,
+    /// Turns the tip, in degrees clockwise from above.
+    #[serde(default)]
+    tip_turn: f64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CoverKeys {
+    /// The name of the ground cover.
+    cover: String,
+}
+
+/// A way over the ground, as its line gives it.
+pub struct GroundPath {
+    /// The zone that decides its location: `zone`, or else the first under one of its points.
+    pub zone: ZoneId,
+    pub points: Vec<DVec2>,
+    pub is_curved: bool,
+}
+
+/// Takes the [`PathKeys`].
+pub fn take_path(level: &Level, line: &mut Line) -> Result<GroundPath, OpError> {
+    let keys: PathKeys = line.take()?;
+    let points: Vec<_> = keys.points.into_iter().map(DVec2::from).collect();
+    let zone = match keys.zone {
         Some(number) => zone_numbered(level, number)?,
         None => {
             points.iter().find_map(|point| level.likely_zone_at(*point)).ok_or_else(|| OpError::refused(OffTheMap))?
         }
     };
-    Ok((zone.id(), points))
+    Ok(GroundPath { zone: zone.id(), points, is_curved: keys.curved })
 }
 
 /// Takes the points and the brush of a stroke.
 pub fn take_trail(level: &Level, line: &mut Line) -> Result<Trail, OpError> {
-    let (zone, mut points) = take_points(level, line)?;
+    let GroundPath { zone, points, is_curved } = take_path(level, line)?;
+    let keys: BrushKeys = line.take()?;
     let brush = Brush {
-        radius: line.take("radius")?.ok_or(OpError::Missing("the brush's `radius`"))?,
-        strength: line.take("strength")?.unwrap_or(1.0),
-        falloff: line.take("falloff")?.unwrap_or(Brush::default().falloff),
+        radius: keys.radius,
+        strength: keys.strength.unwrap_or(USUAL_STRENGTH),
+        falloff: keys.falloff.unwrap_or(Brush::default().falloff),
     };
-    if line.take("curved")? == Some(true) {
-        points = curve_through(&points);
-    }
-    Ok(Trail { zone, brush, points })
+    Ok(Trail { zone, brush, points: if is_curved { curve_through(&points) } else { points } })
+}
+
+/// The keys of [`take_trail`].
+pub fn trail_schema() -> Schema {
+    joined([schema_of::<PathKeys>(), schema_of::<BrushKeys>()])
 }
 
 /// A stroke on the ground, but for what it does there.
@@ -61,9 +115,14 @@ pub fn take_brushwork(context: &mut Context<'_>, line: &mut Line) -> Result<Brus
     if !line.has("tip") {
         context.warn_if_given(line, "tip_turn", "without `tip`");
     }
-    let turn = line.take("tip_turn")?.unwrap_or(0.0);
-    let image = line.take::<PathBuf>("tip")?.map(|file| read_shape(context, &file)).transpose()?;
+    let TipKeys { tip, tip_turn: turn } = line.take()?;
+    let image = tip.map(|file| read_shape(context, &file)).transpose()?;
     Ok(Brushwork { trail: take_trail(context.level, line)?, tip: image.map(|image| Tip { image, turn }) })
+}
+
+/// The keys of [`take_brushwork`].
+pub fn brushwork_schema() -> Schema {
+    joined([trail_schema(), schema_of::<TipKeys>()])
 }
 
 /// Reads an image that a line names as the shape of a brush or a stamp.
@@ -88,8 +147,7 @@ pub fn warn_of_soft_brush(context: &mut Context<'_>, line: &Line) {
 /// Runs an op that says where the ground cover named by `cover` is.
 pub fn brush_cover(context: &mut Context<'_>, mut line: Line, sowing: Sowing) -> Result<Outcome, OpError> {
     let brushwork = take_brushwork(context, &mut line)?;
-    let name: String = line.take("cover")?.ok_or(OpError::Missing("the name of a ground `cover`"))?;
-    line.read::<NoKeys>()?;
+    let CoverKeys { cover: name } = line.read()?;
     let cover = context.level.project.ground.cover_named(&name).map_err(OpError::refused)?;
     Ok(brush_ground(brushwork, Effect::Cover(cover, sowing)))
 }

@@ -5,11 +5,13 @@ use engine_level::Level;
 use engine_map::ObjectId;
 use engine_map::prelude::*;
 use glam::DQuat;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::error::OpError;
-use super::line::{Line, read_one_or_many, read_value};
+use super::line::Line;
 use super::lookup::{holder_of, object_at};
+use super::values::{Id, OneOrMany};
 
 const TARGET_KEYS: &str = "`zone` and `index`, or else `objects`, or else `uids`";
 
@@ -17,7 +19,7 @@ const TARGET_KEYS: &str = "`zone` and `index`, or else `objects`, or else `uids`
 #[error("this op takes one object")]
 struct NotOneObject;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Axis {
     X,
@@ -25,28 +27,37 @@ pub enum Axis {
     Z,
 }
 
-/// Takes `zone` with one `index` or a list of them, or else `objects`, a list of zones and indices, or else `uids`.
+/// `zone` with `index`, or else `objects`, or else `uids`.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("oneOf" = [
+    { "required": ["zone", "index"] }, { "required": ["objects"] }, { "required": ["uids"] }
+]))]
+pub struct TargetKeys {
+    /// The number of the zone in which `index` counts.
+    zone: Option<u32>,
+    /// The object's place in its zone's draw list, from 0, or a list of places.
+    index: Option<OneOrMany<usize>>,
+    /// The objects, each as its zone and its index.
+    objects: Option<Vec<(u32, usize)>>,
+    /// The ids of the objects. A group brings its members.
+    uids: Option<OneOrMany<Id>>,
+}
+
+/// Takes the [`TargetKeys`], and finds their objects.
 pub fn take_targets(level: &Level, line: &mut Line) -> Result<Vec<ObjectId>, OpError> {
-    if let Some(uids) = line.remove("uids") {
-        let uids: Vec<String> = read_one_or_many("uids", uids)?;
-        if uids.is_empty() || ["zone", "index", "objects"].iter().any(|key| line.has(key)) {
-            return Err(OpError::Missing(TARGET_KEYS));
+    let TargetKeys { zone, index, objects, uids } = line.take()?;
+    let targets: Result<Vec<_>, _> = match (zone, index, objects, uids) {
+        (Some(zone), Some(indices), None, None) => {
+            indices.0.into_iter().map(|index| object_at(level, zone, index)).collect()
         }
-        return uids.iter().map(|uid| holder_of(level, uid)).collect();
-    }
-    let places: Vec<(u32, usize)> = match ["zone", "index", "objects"].map(|key| line.remove(key)) {
-        [Some(zone), Some(index), None] => {
-            let zone = read_value("zone", zone)?;
-            let indices = read_one_or_many("index", index)?;
-            indices.into_iter().map(|index| (zone, index)).collect()
+        (None, None, Some(places), None) => {
+            places.into_iter().map(|(zone, index)| object_at(level, zone, index)).collect()
         }
-        [None, None, Some(objects)] => read_value("objects", objects)?,
-        _ => Vec::new(),
+        (None, None, None, Some(uids)) => uids.0.iter().map(|uid| holder_of(level, uid)).collect(),
+        _ => Ok(Vec::new()),
     };
-    if places.is_empty() {
-        return Err(OpError::Missing(TARGET_KEYS));
-    }
-    places.into_iter().map(|(zone, index)| object_at(level, zone, index)).collect()
+    let targets = targets?;
+    if targets.is_empty() { Err(OpError::Missing(TARGET_KEYS)) } else { Ok(targets) }
 }
 
 /// Takes the keys that choose objects, for an op that acts on one.

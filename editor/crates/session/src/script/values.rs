@@ -1,11 +1,17 @@
-//! The keys that give an object's transform and properties.
+//! The kinds of value that the keys of several ops have.
+
+use std::borrow::Cow;
 
 use engine_level::prelude::*;
 use engine_map::project::{PropertyKind, PropertyValue};
 use engine_map::syntax::number::{self, DecimalMark};
+use engine_map::{Name, NotAUid, Uid};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, Deserializer};
 use serde_json::Value;
 
+use crate::schema::values::{colour, one_or_list, or_null, scalar, text};
 use crate::script::error::OpError;
 use crate::script::line::JsonObject;
 
@@ -22,9 +28,14 @@ struct NestedValue {
 }
 
 /// An sRGB colour, written in any way that a map allows.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
+#[schemars(schema_with = "colour_schema")]
 pub struct Colour(pub [u8; 3]);
+
+fn colour_schema(_: &mut SchemaGenerator) -> Schema {
+    colour()
+}
 
 impl TryFrom<Value> for Colour {
     type Error = &'static str;
@@ -37,6 +48,74 @@ impl TryFrom<Value> for Colour {
             _ => Err(r##"a colour is written as "#ffcc88", or as three numbers from 0 to 255"##),
         }
     }
+}
+
+/// An object's id, such as `@gate`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String", extend("pattern" = "^@[^ @_-]+$"))]
+pub struct Id(pub Uid);
+
+impl TryFrom<String> for Id {
+    type Error = NotAUid;
+
+    fn try_from(text: String) -> Result<Self, NotAUid> {
+        text.parse().map(Self)
+    }
+}
+
+/// One name, a list of names, or names with their weights.
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "Value")]
+#[schemars(schema_with = "weighted_names_schema")]
+pub struct WeightedNames(pub Vec<(Name, f64)>);
+
+impl TryFrom<Value> for WeightedNames {
+    type Error = &'static str;
+
+    fn try_from(given: Value) -> Result<Self, Self::Error> {
+        let unweighted = |name: &Value| Some((Name::new(name.as_str()?), 1.0));
+        let names = match &given {
+            Value::Object(weights) => {
+                weights.iter().map(|(name, weight)| Some((Name::new(name), weight.as_f64()?))).collect()
+            }
+            Value::Array(names) => names.iter().map(unweighted).collect(),
+            name => unweighted(name).map(|only| vec![only]),
+        };
+        names.map(Self).ok_or(r#"it must be a name, a list of names, or weights such as {"pine": 3, "oak": 1}"#)
+    }
+}
+
+fn weighted_names_schema(_: &mut SchemaGenerator) -> Schema {
+    let weights = json_schema!({ "type": "object", "additionalProperties": { "type": "number", "minimum": 0 } });
+    json_schema!({ "anyOf": [one_or_list(text()), weights] })
+}
+
+/// A list, for which one item may stand.
+pub struct OneOrMany<T>(pub Vec<T>);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for OneOrMany<T> {
+    // An untagged enum would not say what is wrong with an item.
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(from)?;
+        let list = if value.is_array() { value } else { Value::Array(vec![value]) };
+        serde_json::from_value(list).map(Self).map_err(de::Error::custom)
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("OneOrMany{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        one_or_list(generator.subschema_for::<T>())
+    }
+}
+
+/// The schema of each value in `properties`.
+pub fn property_schema() -> Schema {
+    or_null(one_or_list(scalar()))
 }
 
 /// Turns `properties` into the values that a map holds.

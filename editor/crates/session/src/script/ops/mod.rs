@@ -1,7 +1,9 @@
 //! The ops, one to a file, in a folder for each subject.
 //!
-//! An op's file holds its keys, its own errors and warnings, and a constant `OP`. To add one, write such a file, and name
-//! it in the `mod` lines and the `OPS` table of its folder. The tests then ask for its row in `docs/command-line.md`.
+//! An op's file holds its keys, its own errors and warnings, and a constant `OP`. To add one, write such a file, and
+//! name it in the `mod` lines and the `OPS` table of its folder. The tests then ask for its row in
+//! `docs/command-line.md`, and for a line in `editor/tests/releases/every-op.jsonl`. The doc comments of its keys are
+//! what users see in the schema.
 
 mod exports;
 mod ground;

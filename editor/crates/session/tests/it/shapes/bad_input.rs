@@ -22,7 +22,7 @@ fn nonsense_is_refused_with_its_cause_and_nothing_changes() {
         (json!({"op": "add_road", "points": [[0, 0], [1e7, 0]]}), "limit"),
         (json!({"op": "add_road", "points": square, "texture": "tarmac"}), "tarmac"),
         (json!({"op": "add_road", "points": square, "width": 0}), "from 0.5 to 200"),
-        (json!({"op": "add_road", "points": square, "depth": 1}), "the options of a road are"),
+        (json!({"op": "add_road", "points": square, "depth": 1}), "unknown field `depth`: the keys here are"),
         (json!({"op": "add_line", "points": square, "types": "hedge"}), "no type or prefab `hedge`"),
         (json!({"op": "add_line", "points": square, "style": "hedge"}), "no style `hedge`"),
         (

@@ -1,22 +1,29 @@
-//! `export_heightmap` writes the heights of some zones as an image.
+//! The op `export_heightmap`.
 
 use std::path::PathBuf;
 
 use editor_edit::commands::land::heightmap;
 use editor_exchange::export::Export;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::prepare::prepare;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
-use crate::script::lookup::take_zones;
+use crate::script::lookup::{ZoneKeys, take_zones};
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("export_heightmap", run);
+pub const OP: Op = Op::new(
+    "export_heightmap",
+    "Writes the heights of some zones as an image.",
+    &[schema_of::<ZoneKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The image to write. Its path counts from the script's folder.
     file: PathBuf,
     /// The heights of black and white.
     range: Option<[f64; 2]>,

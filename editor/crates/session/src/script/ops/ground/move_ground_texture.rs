@@ -1,17 +1,24 @@
-//! `move_ground_texture` moves a texture in the project's list, which repaints nothing.
+//! The op `move_ground_texture`.
 
 use editor_edit::commands::GroundEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("move_ground_texture", run);
+pub const OP: Op = Op::new(
+    "move_ground_texture",
+    "Moves a texture in the project's list, which repaints nothing.",
+    &[schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the ground texture.
     name: String,
     /// Its new place, counted from 0.
     to: usize,

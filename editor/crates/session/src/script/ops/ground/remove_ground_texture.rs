@@ -1,17 +1,24 @@
-//! `remove_ground_texture` takes a texture off the project's list. Its paint stays in the maps.
+//! The op `remove_ground_texture`.
 
 use editor_edit::commands::GroundEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("remove_ground_texture", run);
+pub const OP: Op = Op::new(
+    "remove_ground_texture",
+    "Takes a texture off the project's list. Its paint stays in the maps.",
+    &[schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the ground texture.
     name: String,
 }
 

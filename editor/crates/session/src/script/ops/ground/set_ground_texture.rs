@@ -1,23 +1,37 @@
-//! `set_ground_texture` sets keys of a ground texture, or of a new one. A `null` removes a key.
+//! The op `set_ground_texture`.
 
 use editor_edit::commands::GroundEdit;
 use engine_level::prelude::*;
-use engine_map::project::GroundTexture;
+use engine_map::project::{GroundTexture, keys};
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 
+use crate::schema::changes_to;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
 use crate::script::op::{Context, Op, Outcome};
 use crate::script::warning::Warning;
 
-pub const OP: Op = Op::new("set_ground_texture", run);
+pub const OP: Op = Op::new(
+    "set_ground_texture",
+    "Sets keys of a ground texture, or of a new one. A `null` removes a key.",
+    &[schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the ground texture.
     name: String,
+    /// The keys of its table in `project.toml`.
     #[serde(default)]
+    #[schemars(extend("allOf" = [keys_schema()]))]
     keys: JsonObject,
+}
+
+fn keys_schema() -> Schema {
+    changes_to(keys::of_ground_texture(), &["former_names", "channel"])
 }
 
 fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {

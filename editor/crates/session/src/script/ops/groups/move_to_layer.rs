@@ -1,20 +1,27 @@
-//! `move_to_layer` puts objects on a layer, or on none.
+//! The op `move_to_layer`.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::layers::MoveToLayer;
 use engine_map::Name;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("move_to_layer", run);
+pub const OP: Op = Op::new(
+    "move_to_layer",
+    "Puts objects on a layer, or on none.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the layer. With none, they are on no layer.
     layer: Option<String>,
 }
 

@@ -1,24 +1,29 @@
-//! `set_layer` lists a layer in the project, or changes the keys that it gives.
+//! The op `set_layer`.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::layers::{EditLayer, layers_of};
 use engine_map::Name;
 use engine_map::project::Layer;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("set_layer", run);
+pub const OP: Op =
+    Op::new("set_layer", "Lists a layer in the project, or changes the keys that it gives.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the layer.
     name: String,
+    /// Its new name.
     rename: Option<String>,
     /// Red, green and blue, from 0 to 255.
     colour: Option<[u8; 3]>,
+    /// Whether its objects are left out of play and export.
     editor_only: Option<bool>,
 }
 

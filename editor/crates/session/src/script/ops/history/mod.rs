@@ -1,6 +1,5 @@
 //! The ops that step through a script's own edits.
 
-mod no_keys;
 mod redo;
 mod undo;
 

@@ -1,13 +1,12 @@
-//! `undo` takes back the script's last step.
+//! The op `undo`.
 
-use super::no_keys::refuse_keys;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Batching, Context, Op, Outcome};
 
-pub const OP: Op = Op { batching: Batching::Undoes, ..Op::new("undo", run) };
+pub const OP: Op = Op { batching: Batching::Undoes, ..Op::new("undo", "Takes back the script's last step.", &[], run) };
 
 fn run(_: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
-    refuse_keys(&line, OP.name)?;
+    line.finish()?;
     Ok(Outcome::Undo)
 }

@@ -1,18 +1,18 @@
-//! `add_grid` adds a grid of linked zones. Its keys are the fields of the grid that the editor's own form fills in.
+//! The op `add_grid`.
 
 use editor_edit::commands::LandEdit;
+use editor_edit::commands::land::Grid;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("add_grid", run);
+pub const OP: Op = Op::new("add_grid", "Adds a grid of linked zones.", &[schema_of::<Grid>], run);
 
-fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
+fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
     if !line.has("hills") && !line.has("landform") {
         context.warn_if_given(&line, "seed", "without `hills`");
     }
-    line.remove("op");
-    let grid = serde_json::from_value(line.into_json()).map_err(OpError::BadKeys)?;
-    Ok(LandEdit::AddGrid(grid).into())
+    Ok(LandEdit::AddGrid(line.read()?).into())
 }

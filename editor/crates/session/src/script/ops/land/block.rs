@@ -1,17 +1,17 @@
-//! `block` keeps the player off the ground along a stroke.
+//! The op `block`.
 
 use editor_edit::commands::land::Effect;
 
 use crate::script::error::OpError;
-use crate::script::line::{Line, NoKeys};
+use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_brushwork, warn_of_soft_brush};
+use crate::script::stroke::{brush_ground, brushwork_schema, take_brushwork, warn_of_soft_brush};
 
-pub const OP: Op = Op::new("block", run);
+pub const OP: Op = Op::new("block", "Keeps the player off the ground along a stroke.", &[brushwork_schema], run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     warn_of_soft_brush(context, &line);
     let brushwork = take_brushwork(context, &mut line)?;
-    line.read::<NoKeys>()?;
+    line.finish()?;
     Ok(brush_ground(brushwork, Effect::Block))
 }

@@ -1,13 +1,19 @@
-//! `clear_cover` takes a ground cover off along a stroke, whatever the texture there.
+//! The op `clear_cover`.
 
 use editor_edit::commands::land::Sowing;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::brush_cover;
+use crate::script::stroke::{CoverKeys, brush_cover, brushwork_schema};
 
-pub const OP: Op = Op::new("clear_cover", run);
+pub const OP: Op = Op::new(
+    "clear_cover",
+    "Takes a ground cover off along a stroke, whatever the texture there.",
+    &[brushwork_schema, schema_of::<CoverKeys>],
+    run,
+);
 
 fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
     brush_cover(context, line, Sowing::Clear)

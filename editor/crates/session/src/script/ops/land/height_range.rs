@@ -1,18 +1,25 @@
-//! `height_range` changes the `HeightRange` of some zones, and keeps their ground as it is.
+//! The op `height_range`.
 
 use editor_edit::commands::LandEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
-use crate::script::lookup::take_zones;
+use crate::script::lookup::{ZoneKeys, take_zones};
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("height_range", run);
+pub const OP: Op = Op::new(
+    "height_range",
+    "Changes the `HeightRange` of some zones, and keeps their ground as it is.",
+    &[schema_of::<ZoneKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The lowest and the highest height that the zones can hold.
     range: [f64; 2],
 }
 

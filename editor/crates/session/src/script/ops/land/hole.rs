@@ -1,17 +1,17 @@
-//! `hole` cuts the ground away along a stroke.
+//! The op `hole`.
 
 use editor_edit::commands::land::Effect;
 
 use crate::script::error::OpError;
-use crate::script::line::{Line, NoKeys};
+use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_brushwork, warn_of_soft_brush};
+use crate::script::stroke::{brush_ground, brushwork_schema, take_brushwork, warn_of_soft_brush};
 
-pub const OP: Op = Op::new("hole", run);
+pub const OP: Op = Op::new("hole", "Cuts the ground away along a stroke.", &[brushwork_schema], run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     warn_of_soft_brush(context, &line);
     let brushwork = take_brushwork(context, &mut line)?;
-    line.read::<NoKeys>()?;
+    line.finish()?;
     Ok(brush_ground(brushwork, Effect::Hole))
 }

@@ -1,22 +1,29 @@
-//! `import_heightmap` gives some zones the heights of an image.
+//! The op `import_heightmap`.
 
 use std::path::PathBuf;
 
 use editor_edit::commands::LandEdit;
 use editor_edit::commands::land::heightmap::usual_range;
 use editor_exchange::heightmap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
-use crate::script::lookup::take_zones;
+use crate::script::lookup::{ZoneKeys, take_zones};
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("import_heightmap", run);
+pub const OP: Op = Op::new(
+    "import_heightmap",
+    "Gives some zones the heights of an image.",
+    &[schema_of::<ZoneKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The image of heights. Its path counts from the script's folder.
     file: PathBuf,
     /// The heights of black and white.
     range: Option<[f64; 2]>,

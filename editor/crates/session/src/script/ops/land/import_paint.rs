@@ -1,22 +1,30 @@
-//! `import_paint` paints a ground texture on some zones as a mask says.
+//! The op `import_paint`.
 
 use std::path::PathBuf;
 
 use editor_edit::commands::LandEdit;
 use editor_exchange::heightmap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
-use crate::script::lookup::take_zones;
+use crate::script::lookup::{ZoneKeys, take_zones};
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("import_paint", run);
+pub const OP: Op = Op::new(
+    "import_paint",
+    "Paints a ground texture on some zones as a mask says.",
+    &[schema_of::<ZoneKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The mask, which is white where the texture lies. Its path counts from the script's folder.
     file: PathBuf,
+    /// The name of the ground texture.
     texture: String,
     /// The width and height of a RAW file that is not square.
     size: Option<[u32; 2]>,

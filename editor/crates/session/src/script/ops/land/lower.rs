@@ -1,17 +1,18 @@
-//! `lower` sinks the ground along a stroke.
+//! The op `lower`.
 
 use editor_edit::commands::land::Effect;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_brushwork};
+use crate::script::stroke::{brush_ground, brushwork_schema, take_brushwork};
 
-pub const OP: Op = Op::new("lower", run);
+pub const OP: Op = Op::new("lower", "Sinks the ground along a stroke.", &[brushwork_schema, schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
     /// Exactly how far, under the brush's middle.
     by: Option<f64>,

@@ -1,20 +1,24 @@
-//! `noise` roughens the ground along a stroke.
+//! The op `noise`.
 
 use editor_edit::commands::land::Effect;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_brushwork};
+use crate::script::stroke::{brush_ground, brushwork_schema, take_brushwork};
 
-pub const OP: Op = Op::new("noise", run);
+pub const OP: Op = Op::new("noise", "Roughens the ground along a stroke.", &[brushwork_schema, schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The same seed gives the same bumps.
+    #[schemars(extend("default" = 1))]
     seed: Option<u64>,
     /// The width of a bump.
+    #[schemars(range(min = 0.01))]
     scale: Option<f64>,
 }
 

@@ -1,18 +1,21 @@
-//! `paint` puts a ground texture along a stroke.
+//! The op `paint`.
 
 use editor_edit::commands::land::Effect;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_brushwork};
+use crate::script::stroke::{brush_ground, brushwork_schema, take_brushwork};
 
-pub const OP: Op = Op::new("paint", run);
+pub const OP: Op =
+    Op::new("paint", "Puts a ground texture along a stroke.", &[brushwork_schema, schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the ground texture.
     texture: String,
 }
 

@@ -1,20 +1,26 @@
-//! `ramp` makes an even slope from each point of a stroke to the next.
+//! The op `ramp`.
 
 use editor_edit::commands::land::Effect;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_brushwork};
+use crate::script::stroke::{brush_ground, brushwork_schema, take_brushwork};
 
-pub const OP: Op = Op::new("ramp", run);
+pub const OP: Op = Op::new(
+    "ramp",
+    "Makes an even slope from each point of a stroke to the next.",
+    &[brushwork_schema, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
-    /// One for each of `points`.
+    /// The height at each of `points`. With none, those of the ground.
     heights: Option<Vec<f64>>,
 }
 

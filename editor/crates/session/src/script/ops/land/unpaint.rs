@@ -1,16 +1,16 @@
-//! `unpaint` takes the paint off the ground along a stroke.
+//! The op `unpaint`.
 
 use editor_edit::commands::land::Effect;
 
 use crate::script::error::OpError;
-use crate::script::line::{Line, NoKeys};
+use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{brush_ground, take_brushwork};
+use crate::script::stroke::{brush_ground, brushwork_schema, take_brushwork};
 
-pub const OP: Op = Op::new("unpaint", run);
+pub const OP: Op = Op::new("unpaint", "Takes the paint off the ground along a stroke.", &[brushwork_schema], run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     let brushwork = take_brushwork(context, &mut line)?;
-    line.read::<NoKeys>()?;
+    line.finish()?;
     Ok(brush_ground(brushwork, Effect::Unpaint))
 }

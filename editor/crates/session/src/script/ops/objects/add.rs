@@ -1,4 +1,4 @@
-//! `add` appends an object to a zone, or stands it on the ground at a point of the world.
+//! The op `add`.
 
 use editor_edit::commands::groups::Destination;
 use editor_edit::commands::relations::ids::IdSource;
@@ -7,42 +7,59 @@ use editor_edit::commands::{Command, NewObject};
 use engine_level::prelude::*;
 use engine_map::syntax::relation::{LAYER, UID, is_named_light};
 use engine_map::{Change, Declaration, MeshKind, Name};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
-use crate::script::lookup::{holder_of, on_the_ground, read_uid, zone_numbered};
+use crate::script::lookup::{holder_of, on_the_ground, zone_numbered};
 use crate::script::op::{Batching, Context, Op, Outcome};
 use crate::script::queue::warn_of_unused_model;
-use crate::script::values::{PartialVector, read_properties};
+use crate::script::values::{Id, PartialVector, property_schema, read_properties};
 use crate::tools::LAMP_HEIGHT;
 
 pub const OP: Op = Op {
     batching: Batching::JoinsQueueUnless(has_relations),
     keeps_importer: |line| line.get("model").is_none(),
-    ..Op::new("add", run)
+    ..Op::new(
+        "add",
+        "Appends an object to a zone, or stands it on the ground at a point of the world.",
+        &[schema_of::<Keys>],
+        run,
+    )
 };
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("oneOf" = [{ "required": ["zone"] }, { "required": ["at"] }]))]
 struct Keys {
+    /// The number of the zone to append it to.
     zone: Option<u32>,
-    /// An X and a Z in the world.
+    /// An X and a Z in the world at which to stand it on the ground, in place of `zone`.
     at: Option<[f64; 2]>,
+    /// The name of the type.
     #[serde(rename = "type")]
     type_name: String,
     /// The path to declare, if the type is new to the location.
     model: Option<String>,
+    /// Whether `model` is declared as an `animmesh`.
     #[serde(default)]
     animated: bool,
+    /// X, Y and Z from its zone's centre.
     pos: Option<PartialVector>,
-    /// In radians.
+    /// Its turns about X, Y and Z, in radians.
     rotate: Option<PartialVector>,
+    /// Its scale along X, Y and Z. With none, its type's.
     scale: Option<PartialVector>,
+    /// Properties by name, each with a value or a list of them. A `null` removes one.
+    #[schemars(extend("additionalProperties" = property_schema()))]
     properties: Option<JsonObject>,
-    uid: Option<String>,
-    parent: Option<String>,
+    /// Its id.
+    uid: Option<Id>,
+    /// The id of the group to put it in.
+    parent: Option<Id>,
+    /// The layer to put it on.
     layer: Option<String>,
 }
 
@@ -75,7 +92,7 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
     };
     let default_scale = level.project.object_type(&type_name).and_then(|listed| listed.scale);
     let mut properties = read_properties(keys.properties)?;
-    if let Some(uid) = read_uid(keys.uid)? {
+    if let Some(Id(uid)) = keys.uid {
         set_in(&mut properties, single(UID, Some(IdSource::new(level).wanted_or_fresh(Some(&uid))?)));
     }
     if let Some(layer) = keys.layer {

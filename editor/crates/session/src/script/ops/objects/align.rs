@@ -1,19 +1,23 @@
-//! `align` lines objects up along an axis.
+//! The op `align`.
 
 use editor_edit::commands::{Command, Edge, Motion};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::{Axis, take_targets};
+use crate::script::targets::{Axis, TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("align", run);
+pub const OP: Op =
+    Op::new("align", "Lines objects up along an axis.", &[schema_of::<TargetKeys>, schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The axis of the world along which they move.
     axis: Axis,
+    /// Which of their coordinates they all get.
     to: Edge,
 }
 

@@ -1,16 +1,17 @@
-//! `align_to_slope` tilts objects with the ground.
+//! The op `align_to_slope`.
 
 use editor_edit::commands::{Command, Motion};
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
-use crate::script::line::{Line, NoKeys};
+use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("align_to_slope", run);
+pub const OP: Op = Op::new("align_to_slope", "Tilts objects with the ground.", &[schema_of::<TargetKeys>], run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     let targets = take_targets(context.level, &mut line)?;
-    line.read::<NoKeys>()?;
+    line.finish()?;
     Ok(Command::Arrange(targets, Motion::AlignToSlope).into())
 }

@@ -1,18 +1,25 @@
-//! `distribute` spaces objects evenly along an axis, or else along the line between the ends.
+//! The op `distribute`.
 
 use editor_edit::commands::{Command, Motion};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::{Axis, take_targets};
+use crate::script::targets::{Axis, TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("distribute", run);
+pub const OP: Op = Op::new(
+    "distribute",
+    "Spaces objects evenly along an axis, or else along the line between the ends.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The axis of the world. With none, the line between the ends.
     axis: Option<Axis>,
 }
 

@@ -1,19 +1,26 @@
-//! `drop` puts objects on the ground, or on whatever is below them.
+//! The op `drop`.
 
 use editor_edit::commands::support::Onto;
 use editor_edit::commands::{Command, Motion};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("drop", run);
+pub const OP: Op = Op::new(
+    "drop",
+    "Puts objects on the ground, or on whatever is below them.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// What they land on: the ground, or else the first surface below.
     #[serde(default)]
     onto: Onto,
 }

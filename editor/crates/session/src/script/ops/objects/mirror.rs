@@ -1,19 +1,27 @@
-//! `mirror` reflects objects along an axis of the world, about their middle or each about its origin.
+//! The op `mirror`.
 
 use editor_edit::commands::{About, Command, Motion};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::{Axis, shared_pivot, take_targets};
+use crate::script::targets::{Axis, TargetKeys, shared_pivot, take_targets};
 
-pub const OP: Op = Op::new("mirror", run);
+pub const OP: Op = Op::new(
+    "mirror",
+    "Reflects objects along an axis of the world, about their middle or each about its origin.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The axis of the world along which they are reflected.
     axis: Axis,
+    /// Whether each object does so about its own origin, and not all about their middle.
     #[serde(default)]
     each: bool,
 }

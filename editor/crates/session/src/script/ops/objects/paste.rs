@@ -1,4 +1,4 @@
-//! `paste` adds map text or a prefab, around a position or else in place.
+//! The op `paste`.
 
 use std::sync::Arc;
 
@@ -10,23 +10,33 @@ use engine_base::space::Transform;
 use engine_level::Level;
 use engine_map::Name;
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::{zone_id, zone_numbered};
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("paste", run);
+pub const OP: Op =
+    Op::new("paste", "Adds map text or a prefab, around a position or else in place.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("oneOf" = [{ "required": ["text"] }, { "required": ["prefab"] }]))]
 struct Keys {
+    /// The number of the zone.
     zone: u32,
+    /// Objects as a map writes them.
     text: Option<String>,
+    /// The name of a prefab, in place of `text`.
     prefab: Option<String>,
+    /// X, Y and Z from the zone's centre. With none, the objects stay where they were.
     pos: Option<[f64; 3]>,
+    /// Turns them about `pos`, in radians.
     yaw: Option<f64>,
+    /// Scales them about `pos`.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     scale: Option<f64>,
 }
 

@@ -1,18 +1,20 @@
-//! `reorder` moves objects in their zone's draw list.
+//! The op `reorder`.
 
 use editor_edit::commands::Command;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::object_at;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("reorder", run);
+pub const OP: Op =
+    Op::new("reorder", "Moves objects in their zone's draw list.", &[schema_of::<TargetKeys>, schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
     /// The index of the object that they are to follow.
     after: usize,

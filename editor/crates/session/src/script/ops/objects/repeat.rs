@@ -1,17 +1,20 @@
-//! `repeat` carries the last duplicate on into a row.
+//! The op `repeat`.
 
 use editor_edit::commands::Command;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("repeat", run);
+pub const OP: Op = Op::new("repeat", "Carries the last duplicate on into a row.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// How many more copies to add.
+    #[schemars(extend("default" = 1))]
     count: Option<usize>,
 }
 

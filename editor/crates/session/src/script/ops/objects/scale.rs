@@ -1,19 +1,28 @@
-//! `scale` multiplies the scale of objects, about their middle or each about its origin.
+//! The op `scale`.
 
 use editor_edit::commands::{About, Command, Motion};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::{shared_pivot, take_targets};
+use crate::script::targets::{TargetKeys, shared_pivot, take_targets};
 
-pub const OP: Op = Op::new("scale", run);
+pub const OP: Op = Op::new(
+    "scale",
+    "Multiplies the scale of objects, about their middle or each about its origin.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The factors along X, Y and Z.
+    #[schemars(extend("items" = { "type": "number", "exclusiveMinimum": 0 }))]
     by: [f64; 3],
+    /// Whether each object does so about its own origin, and not all about their middle.
     #[serde(default)]
     each: bool,
 }

@@ -1,24 +1,34 @@
-//! `set` changes the values that it gives. The objects stay in their zones.
+//! The op `set`.
 
 use editor_edit::commands::Command;
 use engine_map::Change;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
-use crate::script::values::{PartialVector, read_properties};
+use crate::script::targets::{TargetKeys, take_targets};
+use crate::script::values::{PartialVector, property_schema, read_properties};
 
-pub const OP: Op = Op::new("set", run);
+pub const OP: Op = Op::new(
+    "set",
+    "Changes the values that it gives. The objects stay in their zones.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// X, Y and Z from the zone's centre. A `null` leaves an axis alone.
     pos: Option<PartialVector>,
-    /// In radians.
+    /// The turns about X, Y and Z, in radians. A `null` leaves an axis alone.
     rotate: Option<PartialVector>,
+    /// The scale along X, Y and Z. A `null` leaves an axis alone.
     scale: Option<PartialVector>,
+    /// Properties by name, each with a value or a list of them. A `null` removes one.
+    #[schemars(extend("additionalProperties" = property_schema()))]
     properties: Option<JsonObject>,
 }
 

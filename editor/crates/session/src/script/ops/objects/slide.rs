@@ -1,19 +1,25 @@
-//! `slide` moves objects, and keeps their heights above the ground.
+//! The op `slide`.
 
 use editor_edit::commands::{Command, Motion};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("slide", run);
+pub const OP: Op = Op::new(
+    "slide",
+    "Moves objects, and keeps their heights above the ground.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
-    /// Along X and Z.
+    /// How far, along X and Z.
     by: [f64; 2],
 }
 

@@ -1,18 +1,25 @@
-//! `translate` moves objects as a drag does: each joins the zone that it ends over.
+//! The op `translate`.
 
 use editor_edit::commands::{Command, Motion};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("translate", run);
+pub const OP: Op = Op::new(
+    "translate",
+    "Moves objects as a drag does: each joins the zone that it ends over.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// How far, along X, Y and Z.
     by: [f64; 3],
     /// Whether `by` is along each object's own axes.
     #[serde(default)]

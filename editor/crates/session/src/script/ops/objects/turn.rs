@@ -1,22 +1,30 @@
-//! `turn` rotates objects about their middle, or each about its origin.
+//! The op `turn`.
 
 use editor_edit::commands::{About, Command, Motion};
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::{Axis, shared_pivot, take_targets};
+use crate::script::targets::{Axis, TargetKeys, shared_pivot, take_targets};
 
-pub const OP: Op = Op::new("turn", run);
+pub const OP: Op = Op::new(
+    "turn",
+    "Rotates objects about their middle, or each about its origin.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
-    /// In radians.
+    /// How far, in radians.
     by: f64,
+    /// The axis of the world to turn about. With none, Y.
     axis: Option<Axis>,
+    /// Whether each object does so about its own origin, and not all about their middle.
     #[serde(default)]
     each: bool,
 }

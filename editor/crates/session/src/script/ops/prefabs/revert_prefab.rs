@@ -1,19 +1,26 @@
-//! `revert_prefab` takes back the overrides of instances or of their pieces: all, or those of one field.
+//! The op `revert_prefab`.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::prefabs::{RevertPrefab, RevertScope};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("revert_prefab", run);
+pub const OP: Op = Op::new(
+    "revert_prefab",
+    "Takes back the overrides of instances or of their pieces: all, or those of one field.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The one field to take back, such as `Pos`. With none, all.
     field: Option<String>,
 }
 

@@ -1,31 +1,44 @@
-//! `erase` deletes the objects along a stroke, of some types or of any.
+//! The op `erase`.
 
 use editor_edit::commands::{Command, scatter};
 use editor_edit::palette;
 use engine_level::Level;
 use engine_map::{Name, Object};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::keys::take_types;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::{take_trail, warn_of_soft_brush};
+use crate::script::stroke::{take_trail, trail_schema, warn_of_soft_brush};
+use crate::script::values::WeightedNames;
 
-pub const OP: Op = Op::new("erase", run);
+pub const OP: Op = Op::new(
+    "erase",
+    "Deletes the objects along a stroke, of some types or of any.",
+    &[trail_schema, schema_of::<Keys>],
+    run,
+);
+
+#[derive(Deserialize, JsonSchema)]
+struct Keys {
+    /// The types or prefabs to erase. With none, any.
+    types: Option<WeightedNames>,
+}
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     warn_of_soft_brush(context, &line);
     let level = context.level;
-    line.remove("op");
-    let types: Option<Vec<_>> = take_types(&mut line)?.map(|types| types.into_iter().map(|(name, _)| name).collect());
     let trail = take_trail(level, &mut line)?;
+    let keys: Keys = line.read()?;
+    let types: Option<Vec<_>> = keys.types.map(|types| types.0.into_iter().map(|(name, _)| name).collect());
     if let Some(types) = &types
         && let Some(unknown) = types.iter().find(|name| !is_known_type(level, name))
     {
         return Err(OpError::NoSuchType(unknown.to_string()));
     }
     trail.check()?;
-    line.finish()?;
     let erased = scatter::under(level, &trail, types.as_deref());
     Ok(Command::Remove(erased.iter().map(Object::id).collect()).into())
 }

@@ -1,57 +1,78 @@
 //! The keys that say which types to scatter, how they vary and where they may stand.
 
 use editor_edit::commands::scatter::{Habitat, Mix, Variety};
-use engine_map::Name;
-use serde_json::Value;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::Context;
+use crate::script::values::WeightedNames;
 
-#[derive(Debug, thiserror::Error)]
-#[error(r#"`types` must be a name, a list of names, or weights such as {{"pine": 3, "oak": 1}}"#)]
-struct BadTypes;
-
-/// Takes `types`, which is one name, a list of names, or names with their weights.
-pub fn take_types(line: &mut Line) -> Result<Option<Vec<(Name, f64)>>, OpError> {
-    let Some(given) = line.remove("types") else { return Ok(None) };
-    let unweighted = |name: &Value| Some((Name::new(name.as_str()?), 1.0));
-    let types = match &given {
-        Value::Object(weights) => {
-            weights.iter().map(|(name, weight)| Some((Name::new(name), weight.as_f64()?))).collect()
-        }
-        Value::Array(names) => names.iter().map(unweighted).collect(),
-        name => unweighted(name).map(|only| vec![only]),
-    };
-    match types {
-        Some(types) => Ok(Some(types)),
-        None => Err(OpError::refused(BadTypes)),
-    }
+#[derive(Deserialize, JsonSchema)]
+pub struct MixKeys {
+    /// The types or prefabs to place: a name, a list of names, or names with their weights.
+    types: WeightedNames,
+    /// The same seed gives the same result.
+    #[schemars(extend("default" = 1))]
+    seed: Option<u64>,
+    /// Whether each object is turned at random. By default only a row's are not.
+    random_yaw: Option<bool>,
+    /// The most that an object leans, in degrees.
+    #[schemars(range(min = 0, max = 90))]
+    tilt: Option<f64>,
+    /// The least and the greatest scale of an object.
+    #[schemars(inner(range(min = 0.001)))]
+    scale: Option<[f64; 2]>,
 }
 
-/// Takes the types, the seed and the variety.
+#[derive(Deserialize, JsonSchema)]
+pub struct HabitatKeys {
+    /// The objects in 10 by 10, before the other limits thin them.
+    #[schemars(extend("exclusiveMinimum" = 0, "default" = Habitat::default().density))]
+    density: Option<f64>,
+    /// The least distance to any other object.
+    #[schemars(range(min = 0), extend("default" = Habitat::default().spacing))]
+    spacing: Option<f64>,
+    /// The gentlest and the steepest ground, in degrees.
+    #[schemars(extend("default" = Habitat::default().slope))]
+    slope: Option<[f64; 2]>,
+    /// The lowest and the highest ground, in the world.
+    height: Option<[f64; 2]>,
+    /// Whether they stay off blocked ground.
+    #[schemars(extend("default" = Habitat::default().keep_off_blocked))]
+    keep_off_blocked: Option<bool>,
+    /// The ground textures to stay off.
+    #[serde(default)]
+    keep_off: Vec<String>,
+    /// How far they stay from those textures.
+    #[schemars(range(min = 0, max = 20), extend("default" = Habitat::default().margin))]
+    margin: Option<f64>,
+}
+
+/// Takes the [`MixKeys`].
 pub fn take_mix(line: &mut Line, default: Variety) -> Result<Mix, OpError> {
-    let types = take_types(line)?;
+    let keys: MixKeys = line.take()?;
     let variety = Variety {
-        random_yaw: line.take("random_yaw")?.unwrap_or(default.random_yaw),
-        tilt: line.take("tilt")?.unwrap_or(default.tilt),
-        scale: line.take("scale")?.unwrap_or(default.scale),
+        random_yaw: keys.random_yaw.unwrap_or(default.random_yaw),
+        tilt: keys.tilt.unwrap_or(default.tilt),
+        scale: keys.scale.unwrap_or(default.scale),
     };
-    let types = types.ok_or(OpError::Missing("`types`"))?;
-    Ok(Mix { types, seed: line.take("seed")?.unwrap_or(1), variety })
+    Ok(Mix { types: keys.types.0, seed: keys.seed.unwrap_or(1), variety })
 }
 
-/// Takes the keys that limit where objects stand.
+/// Takes the [`HabitatKeys`].
 pub fn take_habitat(line: &mut Line) -> Result<Habitat, OpError> {
+    let keys: HabitatKeys = line.take()?;
     let default = Habitat::default();
     Ok(Habitat {
-        density: line.take("density")?.unwrap_or(default.density),
-        spacing: line.take("spacing")?.unwrap_or(default.spacing),
-        slope: line.take("slope")?.unwrap_or(default.slope),
-        height: line.take("height")?,
-        keep_off_blocked: line.take("keep_off_blocked")?.unwrap_or(default.keep_off_blocked),
-        keep_off: line.take("keep_off")?.unwrap_or_default(),
-        margin: line.take("margin")?.unwrap_or(default.margin),
+        density: keys.density.unwrap_or(default.density),
+        spacing: keys.spacing.unwrap_or(default.spacing),
+        slope: keys.slope.unwrap_or(default.slope),
+        height: keys.height,
+        keep_off_blocked: keys.keep_off_blocked.unwrap_or(default.keep_off_blocked),
+        keep_off: keys.keep_off,
+        margin: keys.margin.unwrap_or(default.margin),
         count: None,
     })
 }

@@ -1,24 +1,39 @@
-//! `place_along` places objects in a row along a path.
+//! The op `place_along`.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::scatter::{Row, Scatter, Spread, Variety};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::keys::take_mix;
+use super::keys::{MixKeys, take_mix};
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::stroke::take_points;
+use crate::script::stroke::{GroundPath, PathKeys, take_path};
 
-pub const OP: Op = Op::new("place_along", run);
+pub const OP: Op = Op::new(
+    "place_along",
+    "Places objects in a row along a path.",
+    &[schema_of::<PathKeys>, schema_of::<MixKeys>, schema_of::<Keys>],
+    run,
+);
+
+#[derive(Deserialize, JsonSchema)]
+struct Keys {
+    /// The distance between objects. With none, they stand end to end.
+    #[schemars(range(min = 0.01))]
+    spacing: Option<f64>,
+    /// More than 0 makes two rows, this far to either side.
+    #[serde(default)]
+    #[schemars(range(min = 0))]
+    offset: f64,
+}
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
-    line.remove("op");
     let mix = take_mix(&mut line, Variety::NONE)?;
-    let (zone, points) = take_points(context.level, &mut line)?;
-    let spacing = line.take("spacing")?;
-    let offset = line.take("offset")?.unwrap_or(0.0);
-    let is_curved = line.take("curved")? == Some(true);
+    let GroundPath { zone, points, is_curved } = take_path(context.level, &mut line)?;
+    let Keys { spacing, offset } = line.read()?;
     let spread = Spread::Along(Row { zone, points, spacing, offset, is_curved });
-    line.finish()?;
     Ok(Command::Scatter(Box::new(Scatter { mix, spread })).into())
 }

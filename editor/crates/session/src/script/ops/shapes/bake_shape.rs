@@ -1,18 +1,19 @@
-//! `bake_shape` turns shapes into ordinary ground and objects.
+//! The op `bake_shape`.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::shapes::BakeShapes;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
-use crate::script::line::NoKeys;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_targets;
+use crate::script::targets::{TargetKeys, take_targets};
 
-pub const OP: Op = Op::new("bake_shape", run);
+pub const OP: Op =
+    Op::new("bake_shape", "Turns shapes into ordinary ground and objects.", &[schema_of::<TargetKeys>], run);
 
 fn run(context: &mut Context<'_>, mut line: Line) -> Result<Outcome, OpError> {
     let targets = take_targets(context.level, &mut line)?;
-    let NoKeys {} = line.read()?;
+    line.finish()?;
     Ok(Command::new(BakeShapes(targets)).into())
 }

@@ -2,7 +2,9 @@
 
 mod add;
 mod bake_shape;
-mod keys;
+mod lookup;
+mod options;
+mod points;
 mod reshape;
 mod set_shape;
 mod styles;

@@ -3,19 +3,26 @@
 use editor_edit::commands::Command;
 use editor_edit::commands::shapes::{RemoveStyle, SaveStyle};
 use engine_map::Name;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
-use crate::script::targets::take_target;
+use crate::script::targets::{TargetKeys, take_target};
 
-pub const SAVE: Op = Op::new("save_style", save);
-pub const REMOVE: Op = Op::new("remove_style", remove);
+pub const SAVE: Op = Op::new(
+    "save_style",
+    "Keeps the options of a shape under a name.",
+    &[schema_of::<TargetKeys>, schema_of::<Keys>],
+    save,
+);
+pub const REMOVE: Op = Op::new("remove_style", "Takes a style out of `project.toml`.", &[schema_of::<Keys>], remove);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the style.
     name: String,
 }
 

@@ -1,11 +1,15 @@
-//! `add_types` adds model files, or folders or zips of them, as types, and updates those that it added before.
+//! The op `add_types`.
 
 use std::path::PathBuf;
 
 use editor_exchange::import::{Choices, Importer, Kit, Proposal};
+use engine_map::project::keys;
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 
 use super::set_type::with_json_keys;
+use crate::schema::changes_to;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
 use crate::script::op::{Batching, Context, Op, Outcome};
@@ -14,15 +18,20 @@ use crate::script::warning::Warning;
 pub const OP: Op = Op {
     batching: Batching::AfterQueueIf(|_, _, queue| queue.has_unlisted_types()),
     keeps_importer: |_| true,
-    ..Op::new("add_types", run)
+    ..Op::new(
+        "add_types",
+        "Adds model files, or folders or zips of them, as types, and updates those that it added before.",
+        &[schema_of::<Keys>],
+        run,
+    )
 };
 
 /// The keys that each type has a value of its own for.
 const OWN_KEYS: [&str; 7] = ["name", "former_names", "code", "model", "former_models", "node", "source"];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// Models, folders or zips. Their paths count from the script's folder.
     files: Vec<PathBuf>,
     /// Whether each top-level node becomes a type. A file that was split before is split again.
     split: Option<bool>,
@@ -31,10 +40,15 @@ struct Keys {
     update: bool,
     /// Keys of `project.toml` to set for every type.
     #[serde(default)]
+    #[schemars(extend("allOf" = [keys_schema()]))]
     keys: JsonObject,
     /// Whether to copy even the files that a model names and that may be private.
     #[serde(default)]
     copy_all: bool,
+}
+
+fn keys_schema() -> Schema {
+    changes_to(keys::of_type(), &OWN_KEYS)
 }
 
 fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {

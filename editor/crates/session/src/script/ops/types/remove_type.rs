@@ -1,18 +1,20 @@
-//! `remove_type` takes a type out of `project.toml`.
+//! The op `remove_type`.
 
 use editor_edit::commands::TypeEdit;
 use engine_map::Name;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("remove_type", run);
+pub const OP: Op = Op::new("remove_type", "Takes a type out of `project.toml`.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the type.
     #[serde(rename = "type")]
     type_name: String,
 }

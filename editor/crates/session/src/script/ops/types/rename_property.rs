@@ -1,23 +1,27 @@
-//! `rename_property` renames one of a type's properties.
+//! The op `rename_property`.
 
 use editor_edit::commands::TypeEdit;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::editable::editable_type;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("rename_property", run);
+pub const OP: Op = Op::new("rename_property", "Renames one of a type's properties.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the type.
     #[serde(rename = "type")]
     type_name: String,
+    /// The name that the property has.
     property: String,
+    /// Its new name.
     name: String,
 }
 

@@ -1,28 +1,40 @@
-//! `set_type` sets keys of a type, or of a new one. A `null` removes a key.
+//! The op `set_type`.
 
 use editor_edit::commands::{TypeEdit, with_keys};
 use engine_level::Level;
 use engine_level::prelude::*;
-use engine_map::project::{ObjectType, PropertySpec};
+use engine_map::project::{ObjectType, PropertySpec, keys};
 use engine_map::{Declaration, MeshKind, Name};
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::editable::editable_type;
+use crate::schema::changes_to;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
 use crate::script::op::{Batching, Context, Op, Outcome};
 use crate::script::queue::AddQueue;
 use crate::script::warning::Warning;
 
-pub const OP: Op = Op { batching: Batching::AfterQueueIf(depends_on_queue), ..Op::new("set_type", run) };
+pub const OP: Op = Op {
+    batching: Batching::AfterQueueIf(depends_on_queue),
+    ..Op::new("set_type", "Sets keys of a type, or of a new one. A `null` removes a key.", &[schema_of::<Keys>], run)
+};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The name of the type.
     #[serde(rename = "type")]
     type_name: String,
+    /// The keys of its table in `project.toml`.
+    #[schemars(extend("allOf" = [keys_schema()]))]
     keys: JsonObject,
+}
+
+fn keys_schema() -> Schema {
+    changes_to(keys::of_type(), &["code"])
 }
 
 fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {

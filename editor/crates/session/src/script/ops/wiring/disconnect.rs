@@ -1,25 +1,35 @@
-//! `disconnect` removes the wires of an object that have the event, the target and the action that are given.
+//! The op `disconnect`.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::wiring::Disconnect;
 use engine_level::prelude::*;
 use engine_map::wire::{WrittenWire, wires_of};
 use engine_map::{Name, ObjectId};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::end::End;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("disconnect", run);
+pub const OP: Op = Op::new(
+    "disconnect",
+    "Removes the wires of an object that have the event, the target and the action that are given.",
+    &[schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The object that the wires start from: its id, or its zone and its index.
     source: End,
+    /// Only the wires from this event.
     event: Option<String>,
+    /// Only the wires to this object: its id, or its zone and its index.
     target: Option<End>,
+    /// Only the wires to this action.
     action: Option<String>,
 }
 

@@ -2,18 +2,20 @@
 
 use engine_level::Level;
 use engine_map::ObjectId;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::script::error::OpError;
 use crate::script::lookup::{holder_of, object_at};
+use crate::script::values::Id;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "an object is named by its id, such as \"@gate\", or by its zone and index, such as [0, 5]"
 )]
 pub enum End {
-    Id(String),
+    Id(Id),
     Place(u32, usize),
 }
 

@@ -1,19 +1,22 @@
-//! `duplicate_zone` adds a copy of a zone, at an offset from it.
+//! The op `duplicate_zone`.
 
 use editor_edit::commands::ZoneEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::zone_id;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("duplicate_zone", run);
+pub const OP: Op = Op::new("duplicate_zone", "Adds a copy of a zone, at an offset from it.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The number of the zone.
     zone: u32,
+    /// How far the copy is from it, along X, Y and Z.
     by: [f64; 3],
 }
 

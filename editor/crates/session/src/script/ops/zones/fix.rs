@@ -1,4 +1,4 @@
-//! `fix` applies the first fix of each problem that has a code.
+//! The op `fix`.
 
 use editor_edit::check::{check, fix_all};
 use editor_edit::commands::Command;
@@ -6,21 +6,24 @@ use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::UnknownGround;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::zone_id;
 use crate::script::op::{Context, Op, Outcome};
 use crate::script::warning::Warning;
 
-pub const OP: Op = Op::new("fix", run);
+pub const OP: Op = Op::new("fix", "Applies the first fix of each problem that has a code.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The problem's code, such as `floating`.
     code: String,
+    /// The number of the one zone to fix. With none, all.
     zone: Option<u32>,
 }
 

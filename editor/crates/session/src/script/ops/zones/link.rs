@@ -1,20 +1,24 @@
-//! `link` links two zones both ways.
+//! The op `link`.
 
 use editor_edit::commands::ZoneEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::{SideName, zone_id};
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("link", run);
+pub const OP: Op = Op::new("link", "Links two zones both ways.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The number of the zone.
     zone: u32,
+    /// The side of that zone.
     side: SideName,
+    /// The number of the zone beyond that side.
     to: u32,
 }
 

@@ -1,19 +1,23 @@
-//! `merge_locations` moves a zone's whole location into that of another zone.
+//! The op `merge_locations`.
 
 use editor_edit::commands::ZoneEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::zone_id;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("merge_locations", run);
+pub const OP: Op =
+    Op::new("merge_locations", "Moves a zone's whole location into that of another zone.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// A zone of the location that moves.
     zone: u32,
+    /// A zone of the location to join.
     with: u32,
 }
 

@@ -1,18 +1,22 @@
-//! `move_to_location` moves a zone to another zone's location, or to a new one.
+//! The op `move_to_location`.
 
 use editor_edit::commands::ZoneEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::zone_id;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("move_to_location", run);
+pub const OP: Op =
+    Op::new("move_to_location", "Moves a zone to another zone's location, or to a new one.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("oneOf" = [{ "required": ["with"] }, { "required": ["name"] }]))]
 struct Keys {
+    /// The number of the zone.
     zone: u32,
     /// A zone of the location to join.
     with: Option<u32>,

@@ -1,18 +1,20 @@
-//! `remove_zone` deletes a zone, and clears the links to it.
+//! The op `remove_zone`.
 
 use editor_edit::commands::ZoneEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::zone_id;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("remove_zone", run);
+pub const OP: Op = Op::new("remove_zone", "Deletes a zone, and clears the links to it.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The number of the zone.
     zone: u32,
 }
 

@@ -1,22 +1,26 @@
-//! `replace_text` replaces text that a zone has exactly once.
+//! The op `replace_text`.
 
 use editor_edit::commands::Command;
 use engine_level::prelude::*;
 use engine_map::syntax::splice::Splice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::zone_id;
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("replace_text", run);
+pub const OP: Op = Op::new("replace_text", "Replaces text that a zone has exactly once.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The number of the zone.
     zone: u32,
+    /// The text to replace.
     old: String,
+    /// The text to put in its place.
     new: String,
 }
 

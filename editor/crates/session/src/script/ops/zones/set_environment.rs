@@ -1,13 +1,17 @@
-//! `set_environment` sets the hour, sky and weather of a zone's location. A `null` gives a key its default.
+//! The op `set_environment`.
 
 use editor_edit::commands::Command;
 use editor_edit::commands::environment::SetEnvironment;
 use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_map::look::{Environment, PRESETS, Settings};
+use engine_map::project::keys::Key;
 use engine_map::project::{BadValue, PropertyValue};
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 
+use crate::schema::changes_to;
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::{JsonObject, Line};
 use crate::script::lookup::zone_id;
@@ -15,14 +19,33 @@ use crate::script::op::{Context, Op, Outcome};
 use crate::script::values::read_properties;
 use crate::script::warning::Warning;
 
-pub const OP: Op = Op::new("set_environment", run);
+pub const OP: Op = Op::new(
+    "set_environment",
+    "Sets the hour, sky and weather of a zone's location. A `null` gives a key its default.",
+    &[schema_of::<Keys>],
+    run,
+);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("anyOf" = [{ "required": ["keys"] }, { "required": ["preset"] }]))]
 struct Keys {
+    /// A zone of the location.
     zone: u32,
+    /// An environment to start from, which sets every key.
+    #[schemars(extend("enum" = preset_names()))]
     preset: Option<String>,
+    /// The settings to change.
+    #[schemars(extend("anyOf" = [keys_schema(), { "type": "null" }]))]
     keys: Option<JsonObject>,
+}
+
+fn keys_schema() -> Schema {
+    changes_to(Environment::ALL.iter().map(Key::of_setting).collect(), &[])
+}
+
+/// The values of `preset`.
+fn preset_names() -> Vec<Option<&'static str>> {
+    PRESETS.iter().map(|(name, _)| Some(*name)).chain([None]).collect()
 }
 
 fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
@@ -39,9 +62,7 @@ fn run(context: &mut Context<'_>, line: Line) -> Result<Outcome, OpError> {
     for (key, values) in read_properties(keys)? {
         let Some(setting) = Environment::setting(&key) else { return Err(OpError::refused(Refusal::UnknownKey(key))) };
         let value = match values {
-            Some(values) => {
-                setting.kind().read(&values).map_err(|rule| OpError::refused(Refusal::BadValue { key, rule }))?
-            }
+            Some(values) => setting.read(&values).map_err(|rule| OpError::refused(Refusal::BadValue { key, rule }))?,
             None => setting.get(&Environment::default()),
         };
         if let PropertyValue::Text(path) = &value

@@ -1,19 +1,23 @@
-//! `unlink` unlinks one side of a zone both ways, or else all of its sides.
+//! The op `unlink`.
 
 use editor_edit::commands::ZoneEdit;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::objects::schema_of;
 use crate::script::error::OpError;
 use crate::script::line::Line;
 use crate::script::lookup::{SideName, zone_id};
 use crate::script::op::{Context, Op, Outcome};
 
-pub const OP: Op = Op::new("unlink", run);
+pub const OP: Op =
+    Op::new("unlink", "Unlinks one side of a zone both ways, or else all of its sides.", &[schema_of::<Keys>], run);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
 struct Keys {
+    /// The number of the zone.
     zone: u32,
+    /// The side to unlink. With none, all.
     side: Option<SideName>,
 }
 
