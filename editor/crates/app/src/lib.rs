@@ -1,5 +1,6 @@
 //! What the three programs share: reading arguments, writing output, and the files that are built into them.
 
+mod man_pages;
 pub mod manual;
 pub mod program;
 pub mod sample;

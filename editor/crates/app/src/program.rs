@@ -2,17 +2,22 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Arg, Command, Parser, value_parser};
+use clap::{Arg, ArgMatches, Command, Parser, value_parser};
 use clap_complete::Shell;
 use engine_base::console;
+
+use crate::man_pages;
 
 /// The exit code of a program that could not do its job.
 const FAILED: u8 = 2;
 const COMPLETIONS: &str = "completions";
+const MAN_PAGES: &str = "man-pages";
 
-/// Starts logging, and reads the arguments. It exits where they are wrong, or ask for help, the version or completions.
+/// Starts logging, and reads the arguments. It exits where they are wrong, or ask for help, the version, completions
+/// or man pages.
 ///
 /// `log_filter` is what is logged unless `RUST_LOG` says otherwise.
 pub fn start<A: Parser>(log_filter: &str) -> A {
@@ -34,19 +39,30 @@ fn try_start<A: Parser>(log_filter: &str) -> Result<A, clap::Error> {
     let log_filter = format!("{log_filter},wgpu_hal=off,eframe::native::run=off");
     env_logger::init_from_env(env_logger::Env::new().default_filter_or(log_filter));
     let completions = Arg::new(COMPLETIONS).long(COMPLETIONS).value_name("SHELL").value_parser(value_parser!(Shell));
-    let mut command = A::command().arg(completions.exclusive(true).help("Print a script of completions for a shell"));
-    // Completions need no subcommand. Wrong arguments are reported when they are read in earnest, below.
+    let man_pages = Arg::new(MAN_PAGES).long(MAN_PAGES).value_name("DIR").value_parser(value_parser!(PathBuf));
+    let mut command = A::command()
+        .arg(completions.exclusive(true).help("Print a script of completions for a shell"))
+        .arg(man_pages.exclusive(true).help("Write the program's man pages into a folder"));
+    // These two need no subcommand. Wrong arguments are reported when they are read in earnest, below.
     if let Ok(matches) = command.clone().subcommand_required(false).try_get_matches()
-        && let Some(&shell) = matches.get_one::<Shell>(COMPLETIONS)
+        && let Some(result) = document(&matches, &mut command)
     {
-        let script = completions_for(shell, &mut command);
-        if let Err(error) = print(|out| out.write_all(script.as_bytes())) {
-            return Err(command.error(clap::error::ErrorKind::Io, error));
-        }
+        result.map_err(|error| command.error(clap::error::ErrorKind::Io, error))?;
         std::process::exit(0);
     }
     let matches = command.try_get_matches_from_mut(std::env::args_os());
     matches.and_then(|matches| A::from_arg_matches(&matches).map_err(|error| error.format(&mut command)))
+}
+
+/// Gives the completions or the man pages, if the arguments ask for either.
+fn document(matches: &ArgMatches, command: &mut Command) -> Option<io::Result<()>> {
+    if let Some(&shell) = matches.get_one::<Shell>(COMPLETIONS) {
+        let script = completions_for(shell, command);
+        return Some(print(|out| out.write_all(script.as_bytes())));
+    }
+    let folder = matches.get_one::<PathBuf>(MAN_PAGES)?;
+    let failed = |error| io::Error::other(format!("cannot write the man pages into {}: {error}", folder.display()));
+    Some(man_pages::write(command, folder).map_err(failed))
 }
 
 fn completions_for(shell: Shell, command: &mut Command) -> String {
