@@ -20,6 +20,7 @@ pub mod palette;
 pub mod play;
 pub mod problems;
 pub mod review;
+pub mod row_switches;
 pub mod shapes;
 pub mod source;
 pub mod tool_options;

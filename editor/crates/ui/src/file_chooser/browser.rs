@@ -190,8 +190,11 @@ impl Browser {
             | Purpose::GroundTexture
             | Purpose::Heightmap
             | Purpose::Mask
-            | Purpose::Compare => (!path.exists()).then(|| format!("There is no file {shown}")),
-            Purpose::ProjectFolder => path.is_file().then(|| format!("{shown} is a file, not a folder")),
+            | Purpose::Compare
+            | Purpose::Player => (!path.exists()).then(|| format!("There is no file {shown}")),
+            Purpose::ProjectFolder | Purpose::PackageFolder => {
+                path.is_file().then(|| format!("{shown} is a file, not a folder"))
+            }
             Purpose::SaveAs
             | Purpose::SaveHeightmap(_)
             | Purpose::SaveOldFormat
@@ -214,7 +217,7 @@ pub fn home_folder() -> Option<PathBuf> {
 fn field_hint(purpose: Purpose) -> &'static str {
     if purpose == Purpose::ProjectFolder {
         "A new folder's name, or one that ends in .map. Leave empty for this folder"
-    } else if purpose == Purpose::ModelFolder {
+    } else if purpose.wants_folder() {
         "A folder. Leave empty for this one"
     } else {
         "A file's name, or a whole path"

@@ -17,6 +17,7 @@ use purpose::{IMAGES, PANORAMAS};
 use crate::widgets;
 use browser::Browser;
 
+pub use browser::home_folder;
 pub use purpose::{Choice, Purpose};
 
 /// With no desktop portal and no zenity, rfd answers as it does for Cancel, only sooner than a person could.
@@ -39,7 +40,7 @@ impl Chooser {
     pub fn start(ctx: &egui::Context, purpose: Purpose, near: Option<&Path>, file_name: &str, use_own: bool) -> Self {
         let folder = match near {
             Some(near) if near.is_dir() => near.to_owned(),
-            _ => browser::home_folder().unwrap_or_else(std::env::temp_dir),
+            _ => home_folder().unwrap_or_else(std::env::temp_dir),
         };
         let system = if use_own { None } else { Some(ask_system(ctx.clone(), purpose, &folder, file_name)) };
         Self { system, browser: Browser::new(purpose, folder, file_name) }
@@ -106,7 +107,8 @@ fn ask_system(ctx: egui::Context, purpose: Purpose, folder: &Path, file_name: &s
             let extensions: Vec<_> = engine_assets::formats::extensions().chain(zip).flat_map(both_cases).collect();
             Box::pin(dialog.add_filter("Models", &extensions).pick_file())
         }
-        Purpose::ProjectFolder | Purpose::ModelFolder => {
+        Purpose::Player => Box::pin(dialog.pick_file()),
+        Purpose::ProjectFolder | Purpose::ModelFolder | Purpose::PackageFolder => {
             Box::pin(dialog.set_can_create_directories(true).pick_folder())
         }
     };

@@ -25,6 +25,8 @@ pub enum Purpose {
     SaveGlb,
     SavePicture,
     Compare,
+    Player,
+    PackageFolder,
 }
 
 impl Purpose {
@@ -49,6 +51,8 @@ impl Purpose {
             Self::SaveGlb => "Export the GLB as",
             Self::SavePicture => "Export the picture as",
             Self::Compare => "Choose a map to compare with",
+            Self::Player => "Choose the map-scene of another system, or the zip that holds it",
+            Self::PackageFolder => "Choose a folder to make the package in",
         };
         title.to_owned()
     }
@@ -70,7 +74,9 @@ impl Purpose {
             | Self::GroundTexture
             | Self::Heightmap
             | Self::Mask
-            | Self::Compare => None,
+            | Self::Compare
+            | Self::Player
+            | Self::PackageFolder => None,
         }
     }
 
@@ -90,7 +96,9 @@ impl Purpose {
             | Self::GroundTexture
             | Self::Heightmap
             | Self::Mask
-            | Self::Compare => "Choose",
+            | Self::Compare
+            | Self::Player
+            | Self::PackageFolder => "Choose",
             Self::SaveHeightmap(_) | Self::SaveOldFormat | Self::SaveGlb | Self::SavePicture => "Export",
             Self::SaveAs | Self::ProjectFolder => "Save here",
         }
@@ -100,19 +108,19 @@ impl Purpose {
     pub fn lists(self, file: &Path) -> bool {
         let has_extension = |wanted: &str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
         match self {
-            Self::Open | Self::SaveAs | Self::SaveOldFormat | Self::Compare => true,
+            Self::Open | Self::SaveAs | Self::SaveOldFormat | Self::Compare | Self::Player => true,
             Self::SaveGlb => has_extension("glb"),
             Self::Heightmap | Self::Mask | Self::SaveHeightmap(_) => heightmap::extensions().any(has_extension),
             Self::SavePicture | Self::Texture | Self::GroundTexture => IMAGES.iter().copied().any(has_extension),
             Self::Panorama => PANORAMAS.iter().copied().any(has_extension),
             Self::ModelOrZip => editor_exchange::import::is_importable(file),
             Self::Model => editor_exchange::import::is_model(file),
-            Self::ProjectFolder | Self::ModelFolder => false,
+            Self::ProjectFolder | Self::ModelFolder | Self::PackageFolder => false,
         }
     }
 
     pub fn wants_folder(self) -> bool {
-        matches!(self, Self::ProjectFolder | Self::ModelFolder)
+        matches!(self, Self::ProjectFolder | Self::ModelFolder | Self::PackageFolder)
     }
 }
 

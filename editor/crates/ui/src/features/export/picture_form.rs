@@ -2,13 +2,10 @@
 
 use editor_exchange::export::{Export, Scope, picture};
 use editor_session::document::Document;
-use eframe::egui::{self, Key};
+use eframe::egui;
 
-use crate::widgets;
+use crate::widgets::{self, Answer};
 use crate::workbench::{Popup, Requests, Workbench};
-
-/// The place of "Choose the file…" among the dialog's buttons.
-const ACCEPT: usize = 0;
 
 pub struct PictureForm {
     scope: Scope,
@@ -25,11 +22,8 @@ impl Popup for PictureForm {
     fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
         let document = workbench.document();
         let level = document.level();
-        let was_typing = ctx.text_edit_focused();
         let mut size = None;
-        let modal = widgets::modal(ctx, "picture form").show(ctx, |ui| {
-            ui.set_width(400.0);
-            ui.heading("Export a picture from above");
+        let answer = widgets::form(ctx, "Export a picture from above", "Choose the file…", 400.0, |ui| {
             widgets::labelled(ui, "Of", |ui| {
                 for (name, scope) in scopes(document) {
                     ui.selectable_value(&mut self.scope, scope, name);
@@ -43,17 +37,14 @@ impl Popup for PictureForm {
             ui.weak(area.zip(size).map_or("There is no ground to draw".to_owned(), |(area, [width, height])| {
                 format!("{width} × {height} pixels, for {:.0} × {:.0} units", area.size().x, area.size().y)
             }));
-            widgets::dialog_buttons(ui, &["Choose the file…", "Cancel"])
         });
-        let is_entered = !was_typing && ctx.input(|input| input.key_pressed(Key::Enter));
-        let answer = modal.inner.or(is_entered.then_some(ACCEPT));
-        if answer == Some(ACCEPT) {
+        if answer == Answer::Accepted {
             // The form stays open, since it says why there is nothing to export.
             let Some(size) = size else { return true };
             let export = Export::Picture { scope: self.scope.clone(), size };
             requests.run(move |workbench| super::choose_file_for(workbench, export));
         }
-        answer.is_none() && !modal.should_close()
+        answer == Answer::Open
     }
 }
 
