@@ -81,6 +81,11 @@ pub fn like_pieces(level: &Level, zone: Option<ZoneId>, name: &Name) -> Vec<Decl
     if alike.len() > 1 { alike } else { category }
 }
 
+/// The scale that the project gives new objects of a type.
+pub(crate) fn usual_scale(level: &Level, name: &Name) -> f64 {
+    level.project.object_type(name).and_then(|listed| listed.scale).unwrap_or(1.0)
+}
+
 /// A type as the project lists it, or else as it would start out there.
 pub fn editable(level: &Level, name: &Name) -> Option<ObjectType> {
     if let Some(listed) = level.project.object_type(name) {

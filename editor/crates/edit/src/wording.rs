@@ -1,7 +1,7 @@
 //! Counts and titles, as messages spell them.
 
 use engine_level::prelude::*;
-use engine_map::syntax::relation::{NAME, has_built_in_name};
+use engine_map::syntax::relation::has_built_in_name;
 use engine_map::wire::{Wire, has_wire_name};
 use engine_map::{Map, Object};
 
@@ -31,11 +31,10 @@ pub fn location_title(map: &Map, index: usize) -> String {
 
 /// What a designer calls an object: a group by its name or else its prefab, and anything else by its type.
 pub fn object_name(object: &Object<'_>) -> String {
-    if has_built_in_name(object.type_name()) {
-        let name = object.property(NAME).map(|values| values.join("; ")).filter(|name| !name.is_empty());
-        if let Some(name) = name.or_else(|| Some(object.prefab()?.to_string())) {
-            return name;
-        }
+    if has_built_in_name(object.type_name())
+        && let Some(name) = object.given_name().or_else(|| Some(object.prefab()?.to_string()))
+    {
+        return name;
     }
     object.type_name().to_string()
 }
@@ -47,11 +46,7 @@ pub fn object_title(object: &Object<'_>) -> String {
 
 /// An object by its `Name` if it has one, or else by its type, as a list of wires or references shows it.
 pub fn short_name(object: &Object<'_>) -> String {
-    object
-        .property(NAME)
-        .map(|values| values.join("; "))
-        .filter(|name| !name.is_empty())
-        .unwrap_or_else(|| object_name(object))
+    object.given_name().unwrap_or_else(|| object_name(object))
 }
 
 /// The wire that one of an object's properties is, if it is a whole one.

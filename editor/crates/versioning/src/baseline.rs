@@ -5,13 +5,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::Result;
 use engine_assets::{Assets, Raster};
 use engine_base::content_hash::FileStamp;
 use engine_base::path_spelling::folded_path;
 use engine_base::progress::Stage;
+use engine_base::sync::lock;
 use engine_level::prelude::*;
 use rayon::prelude::*;
 
@@ -131,7 +132,7 @@ impl Baseline {
     /// Compares each image of a newer version, as far as both are known.
     fn compare_images(&self, new: &Version) -> Result<ComparedImages> {
         let own_paths: BTreeSet<_> = self.version.map.terrain_images().map(folded_path).collect();
-        let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcomes = lock(&self.outcomes);
         let mut compared = ComparedImages::new();
         let mut open = Vec::new();
         for path in new.image_paths() {
@@ -156,8 +157,7 @@ impl Baseline {
         };
         let found: Vec<_> = open.into_par_iter().map(compare).collect::<Result<_, _>>()?;
         compared.extend(found.iter().map(|(key, outcome)| (key.clone(), outcome.change.clone())));
-        outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
-        outcomes.extend(found);
+        lock(&self.outcomes).extend(found);
         Ok(compared)
     }
 

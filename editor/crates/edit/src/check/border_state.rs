@@ -137,10 +137,10 @@ impl Borders {
             };
             for ((link, ends), measure) in batch.into_iter().zip(measures) {
                 match measure {
-                    Some(measure) => drop(self.known.insert(
-                        key(link),
-                        BorderState { side: link.side, ends, measure, problems: run(link, measure) },
-                    )),
+                    Some(measure) => {
+                        let state = BorderState { side: link.side, ends, measure, problems: run(link, measure) };
+                        self.known.insert(key(link), state);
+                    }
                     None => is_waiting = true,
                 }
             }

@@ -50,6 +50,17 @@ impl<'a> Findings<'a> {
         })
     }
 
+    /// Reports an error in one of an object's properties, or else at its opening tag.
+    pub fn error_in_object(
+        &mut self,
+        code: &'static str,
+        object: &Object<'_>,
+        property: Option<&str>,
+        message: String,
+    ) -> &mut Problem {
+        self.error(code, Some(object.zone()), Anchor::Object(object.id(), property.map(str::to_owned)), message)
+    }
+
     /// Reports a warning that the zone's terrain can waive.
     pub fn warn(&mut self, code: &'static str, zone: &Zone, anchor: Anchor, message: String) {
         self.warn_of_zone(code, zone, anchor, None, message);
@@ -64,8 +75,7 @@ impl<'a> Findings<'a> {
         message: String,
     ) -> &mut Problem {
         let level = self.level;
-        let anchor = Anchor::Object(object.id(), property.map(str::to_owned));
-        let problem = self.error(code, Some(object.zone()), anchor, message);
+        let problem = self.error_in_object(code, object, property, message);
         problem.severity = Severity::Warning;
         problem.is_waived = waiver::covers(level, Some(*object), problem);
         problem

@@ -104,7 +104,7 @@ fn report(finding: &Finding, findings: &mut Findings<'_>) {
     let zone = finding.place.and_then(|(zone, _)| map.zone(zone)).or(map.zones().first());
     match (object, zone) {
         (Some(object), _) if is_error => {
-            findings.error(code, Some(object.zone()), Anchor::Object(object.id(), None), message);
+            findings.error_in_object(code, &object, None, message);
         }
         (Some(object), _) => {
             findings.warn_of_object(code, &object, None, message);

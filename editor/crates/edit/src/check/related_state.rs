@@ -70,8 +70,9 @@ impl RelatedState {
                 }
             }
         }
-        let has_other_models =
-            std::mem::replace(&mut self.asset_generation, level.assets.generation()) != self.asset_generation;
+        let generation = level.assets.generation();
+        let has_other_models = generation != self.asset_generation;
+        self.asset_generation = generation;
         if has_other_models || !templates.are_of(level) {
             let referrers = &map.relations().referrers;
             self.due.extend(referrers.keys().flat_map(|uid| referrers.get(uid)));

@@ -8,6 +8,7 @@ use engine_map::syntax::relation::Relation;
 use engine_map::{Map, Object, Page, Zone};
 use glam::{DVec2, Vec3Swizzles};
 
+use super::problem::Problem;
 use crate::commands::prefab_links::Templates;
 use crate::commands::shapes::Report;
 use crate::shape::Shape;
@@ -45,6 +46,11 @@ impl<'a> Link<'a> {
     pub fn without_answers(map: &'a Map) -> impl Iterator<Item = Self> {
         let rank = |link: Self| (map.zone_index(link.zone.id()), link.side as u8);
         Self::all(map).filter(move |link| !link.is_answered(map) || rank(*link) > rank(link.reversed()))
+    }
+
+    /// The link that a problem is about, if both its zones are still there.
+    pub fn of_problem(map: &'a Map, problem: &Problem) -> Option<Self> {
+        Some(Self { zone: map.zone(problem.zone?)?, side: problem.side?, other: map.zone(problem.other?)? })
     }
 
     /// Whether the other zone links back.

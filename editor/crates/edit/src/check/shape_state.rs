@@ -18,8 +18,10 @@ use crate::commands::shapes::{Regeneration, faulty_shapes, has_shapes, zone_has_
 
 #[derive(Default)]
 pub struct ShapeState {
-    /// The level that the problems are of.
+    /// The level that was surveyed last.
     checked: Option<Level>,
+    /// Whether that survey ended after the next edit, so that the problems are still those of an earlier level.
+    was_overtaken: bool,
     is_up_to_date: bool,
     is_due: bool,
     /// Whether a zone with shapes has been seen. Until then, an edit need not visit every zone to look for one.
@@ -61,7 +63,7 @@ impl ShapeState {
         deadline: Option<Instant>,
         run: impl FnOnce(&Shapes) -> Vec<Problem>,
     ) -> bool {
-        self.is_due = !self.checked.as_ref().is_some_and(|checked| is_same(checked, level));
+        self.is_due = self.was_overtaken || !self.checked.as_ref().is_some_and(|checked| is_same(checked, level));
         if !self.is_due {
             return false;
         }
@@ -80,6 +82,7 @@ impl ShapeState {
         };
         self.is_up_to_date = shapes.stale.as_ref().is_some_and(|stale| stale.is_empty());
         self.is_due = !is_same(&surveyed, level);
+        self.was_overtaken = self.is_due;
         self.checked = Some(surveyed);
         if self.is_due {
             return false;

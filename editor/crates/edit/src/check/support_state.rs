@@ -11,7 +11,7 @@ use engine_map::{Map, Object, ObjectId, changed_pages};
 use foldhash::{HashMap, HashSet};
 
 use super::problem::{Anchor, Problem};
-use crate::commands::support::{Bodies, judge, overlap};
+use crate::commands::support::{Bodies, judge};
 
 pub const FLOATING: &str = "floating";
 pub const BURIED: &str = "buried";
@@ -35,10 +35,8 @@ pub struct SupportState {
 
 /// The object of a problem that has to be judged.
 fn subject_of(problem: &Problem) -> Option<ObjectId> {
-    match problem.anchor {
-        Anchor::Object(id, _) if problem.code == FLOATING || problem.code == BURIED => Some(id),
-        _ => None,
-    }
+    let Anchor::Object(id, _) = problem.anchor else { return None };
+    (problem.code == FLOATING || problem.code == BURIED).then_some(id)
 }
 
 impl SupportState {
@@ -62,7 +60,7 @@ impl SupportState {
         let Some(before) = before.filter(|_| !self.judged.is_empty()) else { return };
         let changed = if is_all_stale { None } else { changed_areas(level, before) };
         let is_stale = |judged: &Judged| {
-            changed.as_ref().is_none_or(|areas| areas.iter().any(|area| overlap(*area, judged.examined)))
+            changed.as_ref().is_none_or(|areas| areas.iter().any(|area| area.meets(&judged.examined)))
         };
         if changed.as_ref().is_none_or(|areas| !areas.is_empty()) {
             self.due.extend(self.judged.iter().filter(|(_, judged)| is_stale(judged)).map(|(id, _)| *id));

@@ -6,9 +6,10 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::WAIVE;
-use engine_map::{Change, Map, Object};
+use engine_map::{Map, Object};
 
 use super::problem::{Anchor, Problem, Severity};
+use crate::commands::relations::references::{listing, of_properties};
 use crate::commands::{Command, Renaming, TypeEdit};
 use crate::palette;
 
@@ -73,8 +74,7 @@ pub fn toggle(level: &Level, problem: &Problem) -> Option<Command> {
 fn toggle_here(level: &Level, problem: &Problem) -> Option<Command> {
     let holder = holder(&level.map, problem)?;
     let words = toggled(level, problem, holder.property(WAIVE).unwrap_or_default(), word(&level.map, problem))?;
-    let values = if words.is_empty() { None } else { Some(words) };
-    let change = Change { properties: vec![(WAIVE.to_owned(), values)], ..Change::default() };
+    let change = of_properties(vec![listing(WAIVE, words)]);
     let label = format!("{} {}", if problem.is_waived { "Stop waiving" } else { "Waive" }, problem.code);
     Some(Command::Batch(label, vec![Command::Set(vec![(holder.id(), change)])]))
 }

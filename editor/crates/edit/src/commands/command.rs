@@ -1,6 +1,7 @@
 //! Edits as values that the rest of the editor can hold, compare and plan.
 
 use std::any::Any;
+use std::collections::HashSet;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -86,12 +87,20 @@ impl Command {
     /// Makes one step of several commands. Alike ones are joined, so that it stays quick for thousands.
     pub fn batch(label: String, commands: impl IntoIterator<Item = Self>) -> Self {
         let mut joined: Vec<Self> = Vec::new();
+        // A draft takes one change for each object, so a second must go into a later command.
+        let mut set_by_last = HashSet::new();
         for mut command in commands {
             // Several problems can have one fix.
-            let is_repeat = matches!(command, Self::Zones(_) | Self::Types(_)) && joined.contains(&command);
-            if !is_repeat && !joined.last_mut().is_some_and(|last| last.absorb(&mut command)) {
-                joined.push(command);
+            if matches!(command, Self::Zones(_) | Self::Types(_)) && joined.contains(&command) {
+                continue;
             }
+            let set = if matches!(command, Self::Set(_)) { command.targets() } else { Vec::new() };
+            let sets_again = set.iter().any(|id| set_by_last.contains(id));
+            if sets_again || !joined.last_mut().is_some_and(|last| last.absorb(&mut command)) {
+                joined.push(command);
+                set_by_last.clear();
+            }
+            set_by_last.extend(set);
         }
         Self::Batch(label, joined)
     }
@@ -181,13 +190,7 @@ impl Command {
     /// Takes over the work of the next command of a batch, if it can, and says whether it did.
     fn absorb(&mut self, next: &mut Self) -> bool {
         match (self, next) {
-            (Self::Set(all), Self::Set(more)) => {
-                // Two changes to one object must be made one after the other.
-                if all.last().is_some_and(|(last, _)| more.iter().any(|(id, _)| id == last)) {
-                    return false;
-                }
-                all.append(more);
-            }
+            (Self::Set(all), Self::Set(more)) => all.append(more),
             (Self::Remove(all), Self::Remove(more))
             | (Self::Arrange(all, Motion::DropToGround), Self::Arrange(more, Motion::DropToGround)) => all.append(more),
             (Self::Text(zone, all), Self::Text(next_zone, more)) if zone == next_zone => all.append(more),

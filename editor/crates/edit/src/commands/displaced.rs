@@ -5,6 +5,7 @@ use engine_level::prelude::*;
 use engine_map::{Declaration, Draft, DraftWarning, Map, Name, Object, ObjectId};
 
 use super::warning::Warning;
+use crate::commands::zone_queries::is_known_type;
 
 /// Objects that came into a location where their type has another model.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,12 +44,10 @@ impl Displaced {
 
     /// The name of their type with the lowest number after it that neither the project nor the map uses.
     pub(super) fn free_type_name(&self, level: &Level) -> Name {
-        let locations = level.map.locations().all();
         let mut number = 2;
         loop {
             let name = Name::new(&format!("{}{number}", self.model.name));
-            let is_declared = locations.iter().any(|location| location.declaration(&name).is_some());
-            if !is_declared && level.project.object_type(&name).is_none() {
+            if !is_known_type(level, &name) {
                 return name;
             }
             number += 1;

@@ -217,7 +217,7 @@ impl<C: Context> History<C> {
     }
 
     /// About how many bytes going to `done` steps would change.
-    pub fn reach_to(&self, done: usize) -> usize {
+    pub fn changed_bytes_to(&self, done: usize) -> usize {
         self.steps_to(done).iter().map(|step| step.changed_bytes).sum()
     }
 

@@ -13,6 +13,7 @@ use super::prefab_links::{Templates, owner_of};
 use super::refusal::require;
 use super::relations::references::{of_properties, single};
 use super::types::ProjectText;
+use crate::commands::map_edit::edit_map;
 
 /// Every layer that the project lists or an object is on: first those that are listed, then the others by name.
 pub fn layers_of(level: &Level) -> Vec<Layer> {
@@ -152,11 +153,8 @@ fn rename_in_prefabs(planner: &mut Planner<'_>, from: &Name, to: Option<&Name>) 
 
 /// Moves the objects of a map that are on one layer to another, or to none.
 pub fn rename_layer_in(map: &mut Map, from: &Name, to: Option<&Name>) -> Result<(), EditError> {
-    let mut draft = map.draft();
-    rename_in(&mut draft, map, from, to)?;
-    let (mut patch, _) = draft.finish()?;
-    map.apply(&mut patch);
-    Ok(())
+    let before = map.clone();
+    edit_map(map, |draft| rename_in(draft, &before, from, to))
 }
 
 fn rename_in(draft: &mut Draft<'_>, map: &Map, from: &Name, to: Option<&Name>) -> Result<(), EditError> {

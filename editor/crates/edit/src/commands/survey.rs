@@ -9,11 +9,13 @@ use engine_base::space::{Footprint, Side};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::{Ground, UnknownGround};
+use engine_map::project::Project;
 use engine_map::{Object, Zone, ZoneId};
 use foldhash::HashMap;
-use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::geometry::around;
+use super::zone_grid::ZoneGrid;
 use super::zone_queries::location_range;
 
 /// An object whose origin is within this of the ground stands on it.
@@ -21,6 +23,11 @@ pub const STANDING: f64 = 0.5;
 
 /// The most grounds that are held at once, so that an edit of a whole land does not hold all of it.
 const MOST_GROUNDS: usize = 64;
+
+/// How far an origin may be from the ground of a project's maps, and still ride on it and be no problem.
+pub fn ground_tolerance(project: &Project) -> f64 {
+    project.ground_tolerance.unwrap_or(STANDING)
+}
 
 /// Answers questions about the ground of a level, and remembers each footprint and ground that it loads.
 pub struct Survey<'a> {
@@ -53,39 +60,6 @@ struct GroundUnder {
     at: DVec2,
     /// How far that zone lies above the one that the point was counted from.
     lift: f64,
-}
-
-/// A uniform grid that lists the zones that reach into each cell, by index and in file order. No zone is wider than a
-/// cell.
-struct ZoneGrid {
-    cell_size: f64,
-    zones: HashMap<I64Vec2, Vec<(usize, Footprint)>>,
-}
-
-impl ZoneGrid {
-    fn of(footprints: Vec<(usize, Footprint)>) -> Self {
-        let cell_size = footprints.iter().map(|(_, footprint)| footprint.size().max_element()).fold(1.0, f64::max);
-        let mut grid = Self { cell_size, zones: HashMap::default() };
-        for (index, footprint) in footprints {
-            let first = grid.cell(footprint.min);
-            let last = grid.cell(footprint.max);
-            for x in (first.x..=last.x).take(3) {
-                for y in (first.y..=last.y).take(3) {
-                    grid.zones.entry(I64Vec2::new(x, y)).or_default().push((index, footprint));
-                }
-            }
-        }
-        grid
-    }
-
-    fn cell(&self, point: DVec2) -> I64Vec2 {
-        (point / self.cell_size).floor().as_i64vec2()
-    }
-
-    fn under(&self, point: DVec2) -> impl Iterator<Item = usize> {
-        let near = self.zones.get(&self.cell(point)).into_iter().flatten();
-        near.filter(move |(_, footprint)| footprint.contains(point)).map(|(index, _)| *index)
-    }
 }
 
 impl<'a> Survey<'a> {
@@ -144,9 +118,12 @@ impl<'a> Survey<'a> {
         let has_hole = |offset: DVec2| {
             // Unknown ground is reported by whoever asks for its height.
             let under = self.ground_under(own, pos + offset.extend(0.0).xzy()).ok().flatten();
-            under.is_some_and(|under| match distance > 0.0 {
-                true => under.ground.has_hole_in(around([under.at - offset], distance)),
-                false => under.ground.is_hole(under.at),
+            under.is_some_and(|under| {
+                if distance > 0.0 {
+                    under.ground.has_hole_in(around([under.at - offset], distance))
+                } else {
+                    under.ground.is_hole(under.at)
+                }
             })
         };
         let steps = [-distance, 0.0, distance];

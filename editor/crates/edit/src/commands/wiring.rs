@@ -10,9 +10,10 @@ use engine_runtime::Vocabulary;
 
 use super::edit::{Edit, Planner};
 use super::groups::identify::ensure_id;
-use super::objects::targets::{describe, existing};
+use super::objects::targets::describe;
 use super::refusal::require;
 use super::relations::references::{of_properties, single};
+use crate::commands::objects::targets::existing_object;
 use crate::wording::{short_name, wire_in};
 
 /// Adds a wire to an object, or changes one that it has.
@@ -33,7 +34,8 @@ impl Connect {
     /// Events and actions are listed with each one's opposite after it. So once `pressed` opens a door, the next wire
     /// is from `released` to `close`. A target with no opposite, such as a message, gets its first action again.
     pub fn likeliest(level: &Level, source: ObjectId, target: ObjectId) -> Result<Self, EditError> {
-        let [from, to] = [existing(&level.map, &[source])?[0], existing(&level.map, &[target])?[0]];
+        let from = existing_object(&level.map, source)?;
+        let to = existing_object(&level.map, target)?;
         let made = wires_between(&from, &to);
         let events = Vocabulary::of(level, &from, LoadMode::Wait).events;
         let event = events.iter().take(made.len() + 1).next_back();
@@ -47,7 +49,8 @@ impl Connect {
 
     /// The edit that leads one of an object's wires to another target. It keeps its action if that target has it.
     pub fn led_to(level: &Level, source: ObjectId, property: &str, target: ObjectId) -> Result<Self, EditError> {
-        let [from, to] = [existing(&level.map, &[source])?[0], existing(&level.map, &[target])?[0]];
+        let from = existing_object(&level.map, source)?;
+        let to = existing_object(&level.map, target)?;
         let Wire { event, action, options, .. } =
             wire_in(&from, property).ok_or_else(|| EditError::new("that wire is no longer there"))?;
         let has_action = Vocabulary::of(level, &to, LoadMode::Background).has_action(action.as_str());
@@ -99,7 +102,8 @@ fn require_among(name: &Name, known: &[String], what: &str, object: &Object<'_>)
 impl Edit for Connect {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let level = planner.level;
-        let [source, target] = [existing(&level.map, &[self.source])?[0], existing(&level.map, &[self.target])?[0]];
+        let source = existing_object(&level.map, self.source)?;
+        let target = existing_object(&level.map, self.target)?;
         require((0.0..=LONGEST_DELAY).contains(&self.options.delay), "a delay must be from 0 to 86,400 seconds")?;
         let wires = wires_of(&source);
         let old = wires.iter().find(|own| self.replaces.as_ref().is_some_and(|name| same_word(name, &own.property)));
@@ -112,8 +116,12 @@ impl Edit for Connect {
             require_among(&self.action, &Vocabulary::of(level, &target, LoadMode::Wait).actions, "action", &target)?;
         }
 
-        let (event, action, options) = (self.event.clone(), self.action.clone(), self.options.clone());
-        let wire = Wire { event, target: ensure_id(planner, &target)?, action, options };
+        let wire = Wire {
+            event: self.event.clone(),
+            target: ensure_id(planner, &target)?,
+            action: self.action.clone(),
+            options: self.options.clone(),
+        };
         let label = format!("Wire {} to {}", short_name(&source), short_name(&target));
         if self.replaces.is_none() && wires.iter().any(|own| own.wire.as_ref() == Ok(&wire)) {
             return Ok(label);
@@ -142,7 +150,7 @@ pub struct Disconnect {
 
 impl Edit for Disconnect {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
-        let source = existing(&planner.level.map, &[self.source])?[0];
+        let source = existing_object(&planner.level.map, self.source)?;
         let removed = self.properties.iter().map(|name| (name.clone(), None)).collect();
         planner.draft.change([(self.source, of_properties(removed))])?;
         Ok(format!(
@@ -172,7 +180,7 @@ pub struct Refer {
 impl Edit for Refer {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let map = &planner.level.map;
-        let target = existing(map, &[self.target])?[0];
+        let target = existing_object(map, self.target)?;
         require(!target.is_terrain(), "a property cannot refer to a terrain")?;
         let change = of_properties(vec![single(&self.property, Some(ensure_id(planner, &target)?))]);
         planner.draft.change(self.objects.iter().map(|id| (*id, change.clone())))?;

@@ -1,6 +1,6 @@
 //! Where the zones lie that a brush can reach from one zone.
 
-use std::ops::Range;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use engine_base::space::{Footprint, Side, with_corner_shifts};
@@ -21,11 +21,12 @@ pub struct PlacedZone {
 
 /// All the zones of a map, seen from one location. Locations may lie in the same place, and where they do, a brush
 /// keeps to the one that it started in.
+#[derive(Clone)]
 pub struct ZoneLayout {
-    /// In file order, with `None` for a zone that lies nowhere.
-    all: Vec<Option<PlacedZone>>,
-    /// The indices of the zones of that location.
-    home: Range<usize>,
+    /// The zones of that location, in file order.
+    home: Vec<PlacedZone>,
+    /// The zones of the other locations, in file order.
+    others: Vec<PlacedZone>,
 }
 
 impl PlacedZone {
@@ -34,24 +35,42 @@ impl PlacedZone {
         let zone = existing_zone(&level.map, zone)?;
         Ok(Self { footprint: level.known_footprint(zone)?, zone: zone.clone() })
     }
+
+    /// A zone of unknown size is where it is likely to be, so that an edit that meets it can say so. `None` for a zone
+    /// with no terrain.
+    pub fn likely(level: &Level, zone: &Arc<Zone>) -> Option<Self> {
+        Some(Self { footprint: level.likely_footprint(zone)?, zone: zone.clone() })
+    }
 }
 
 impl ZoneLayout {
-    /// The layout as seen from the location of a zone. A zone of unknown size is where it is likely to be, so that a
-    /// brush that meets it can say so.
+    /// The layout as seen from the location of a zone.
     pub fn around(level: &Level, zone: ZoneId) -> Self {
-        let place =
-            |zone: &Arc<Zone>| Some(PlacedZone { zone: zone.clone(), footprint: level.likely_footprint(zone)? });
-        Self { all: level.map.zones().iter().map(place).collect(), home: location_range(&level.map, zone) }
+        let home = location_range(&level.map, zone);
+        let mut layout = Self { home: Vec::with_capacity(home.len()), others: Vec::new() };
+        for (index, zone) in level.map.zones().iter().enumerate() {
+            let list = if home.contains(&index) { &mut layout.home } else { &mut layout.others };
+            list.extend(PlacedZone::likely(level, zone));
+        }
+        layout
+    }
+
+    /// A layout that answers alike for any part of an area, and has only the zones that this takes. So the dabs of a
+    /// stroke need not each look through a whole land.
+    pub fn narrowed_to(&self, level: &Level, area: Footprint) -> Cow<'_, Self> {
+        if self.wraps(level, area).is_empty() {
+            Cow::Owned(Self { home: self.under(area).cloned().collect(), others: Vec::new() })
+        } else {
+            Cow::Borrowed(self)
+        }
     }
 
     /// The zones that touch an area, those of the home location first.
     pub fn under(&self, area: Footprint) -> impl Iterator<Item = &PlacedZone> {
-        let home = || self.all[self.home.clone()].iter().flatten();
-        let others = self.all[..self.home.start].iter().chain(&self.all[self.home.end..]).flatten();
         let is_near = move |placed: &&PlacedZone| placed.footprint.meets(&area);
-        let is_clear_of_home = move |placed: &&PlacedZone| !home().any(|own| own.footprint.overlaps(&placed.footprint));
-        home().filter(is_near).chain(others.filter(is_near).filter(is_clear_of_home))
+        let is_clear_of_home =
+            |placed: &&PlacedZone| !self.home.iter().any(|own| own.footprint.overlaps(&placed.footprint));
+        self.home.iter().filter(is_near).chain(self.others.iter().filter(is_near).filter(is_clear_of_home))
     }
 
     /// How far an area must be moved to show up again beyond each link that wraps around, and that it lies over.
@@ -59,7 +78,8 @@ impl ZoneLayout {
         let mut shifts = Vec::new();
         for PlacedZone { zone, footprint } in self.under(area) {
             for side in Side::ALL {
-                let Some(beyond) = self.footprint_beyond(level, zone, side) else { continue };
+                let beyond = level.map.neighbor(zone, side).and_then(|beyond| level.likely_footprint(beyond));
+                let Some(beyond) = beyond else { continue };
                 let is_over = (area.middle_of(side) - footprint.middle_of(side)).dot(side.outward()) >= 0.0;
                 if is_over && footprint.wraps_to(&beyond, side) {
                     shifts.push(side.outward() * footprint.gap_to(&beyond, side));
@@ -67,10 +87,5 @@ impl ZoneLayout {
             }
         }
         with_corner_shifts(shifts.into_iter())
-    }
-
-    fn footprint_beyond(&self, level: &Level, zone: &Zone, side: Side) -> Option<Footprint> {
-        let index = level.map.zone_index(level.map.neighbor(zone, side)?.id())?;
-        Some(self.all[index].as_ref()?.footprint)
     }
 }

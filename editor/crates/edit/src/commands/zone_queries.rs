@@ -1,10 +1,11 @@
-//! Questions about how the zones of a map belong together: by location, by links and by portals.
+//! Questions about the zones of a map: what they declare, and how they belong together by location, links and portals.
 
 use std::ops::Range;
 
 use engine_base::space::Side;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::Declaration;
 use engine_map::{Map, Name, Object, ObjectId, Zone, ZoneId};
 use engine_runtime::{destination, is_portal};
 
@@ -56,6 +57,20 @@ pub fn portals_to(level: &Level, number: u32) -> Vec<ObjectId> {
 
 /// Whether the project lists a type, or the map declares it anywhere.
 pub fn is_known_type(level: &Level, name: &Name) -> bool {
-    let mut locations = level.map.locations().all().iter();
-    level.project.object_type(name).is_some() || locations.any(|location| location.declaration(name).is_some())
+    level.project.object_type(name).is_some() || first_declaration(&level.map, name).is_some()
+}
+
+/// The model that a type has in the first location that declares it.
+pub fn first_declaration<'a>(map: &'a Map, name: &Name) -> Option<&'a Declaration> {
+    map.locations().all().iter().find_map(|location| location.declaration(name))
+}
+
+/// Whether a zone's ground is a model, which cannot be sculpted or painted.
+pub fn is_modelled(map: &Map, zone: &Zone) -> bool {
+    zone.terrain().is_some_and(|terrain| map.declaration(zone.id(), &terrain.type_name).is_some())
+}
+
+/// What objects are sorted by, to have them in the order of the file.
+pub fn place_in_file(map: &Map, object: &Object<'_>) -> (Option<usize>, usize) {
+    (map.zone_index(object.zone().id()), object.index())
 }

@@ -34,7 +34,10 @@ pub struct Station {
 
 /// The way from one station to the next.
 #[derive(Clone, Copy)]
-pub struct Segment(pub Station, pub Station);
+pub struct Segment {
+    pub from: Station,
+    pub to: Station,
+}
 
 #[derive(Clone, Default)]
 pub struct Curve {
@@ -51,7 +54,7 @@ impl Segment {
     /// How far a point is from it, and its station where that is nearest.
     #[inline]
     pub fn nearest(&self, point: DVec2) -> (f64, Station) {
-        let Self(from, to) = self;
+        let Self { from, to } = self;
         let way = to.at - from.at;
         let share = ((point - from.at).dot(way) / way.length_squared().max(1e-18)).clamp(0.0, 1.0);
         let between = |from: f64, to: f64| from + (to - from) * share;
@@ -67,14 +70,14 @@ impl Segment {
 
     /// The rectangle around it and its banks, with a margin.
     pub fn footprint(&self, margin: f64) -> Footprint {
-        let Self(from, to) = self;
+        let Self { from, to } = self;
         let radius = from.half_width.max(to.half_width) + from.bank_width.max(to.bank_width) + margin;
         Footprint { min: from.at.min(to.at) - radius, max: from.at.max(to.at) + radius }
     }
 
     /// All that decides what it does to the ground, in a form that can be hashed.
     pub fn signature(&self) -> [[u64; 6]; 2] {
-        [self.0, self.1].map(|own| {
+        [self.from, self.to].map(|own| {
             let flags = f64::from(u8::from(own.is_bridge) + 2 * u8::from(own.is_submerged));
             [own.at.x, own.at.y, own.half_width, own.height, own.bank_width, flags].map(f64::to_bits)
         })
@@ -109,10 +112,9 @@ impl Curve {
         let steps = (chord.length() / STEP).ceil().max(2.0) as usize;
         (0..steps).map(move |step| {
             let done = step as f64 / steps as f64;
-            let left = 1.0 - done;
-            let pull = (from_handle * left + to_handle * done) * 3.0 * left * done;
+
             Station {
-                at: from.at * left.powi(3) + pull + to.at * done.powi(3),
+                at: bezier([from.at, from_handle, to_handle, to.at], done),
                 half_width: (from_width + (to_width - from_width) * done * done * (3.0 - 2.0 * done)) / 2.0,
                 stretch,
                 is_point: step == 0,
@@ -147,11 +149,11 @@ impl Curve {
     }
 
     pub fn segments(&self) -> impl Iterator<Item = Segment> {
-        self.stations.windows(2).map(|ends| Segment(ends[0], ends[1]))
+        self.stations.windows(2).map(|ends| Segment { from: ends[0], to: ends[1] })
     }
 
     pub fn segment(&self, index: usize) -> Segment {
-        Segment(self.stations[index], self.stations[index + 1])
+        Segment { from: self.stations[index], to: self.stations[index + 1] }
     }
 
     /// The indices of the segments whose boxes pass a test, and of some others.
@@ -167,7 +169,7 @@ impl Curve {
 
     /// The segments that come within a margin of an area, with their banks.
     pub fn near(&self, area: Footprint, margin: f64) -> Vec<Segment> {
-        let wider = Footprint { min: area.min - margin, max: area.max + margin };
+        let wider = area.grown(margin);
         self.indices_near(wider)
             .map(|index| self.segment(index))
             .filter(|segment| segment.footprint(0.0).meets(&wider))
@@ -176,7 +178,7 @@ impl Curve {
 
     /// Whether a point is inside a closed curve. Where that crosses itself, each crossing changes sides.
     pub fn encloses(&self, point: DVec2) -> bool {
-        let is_crossed = |Segment(from, to): &Segment| {
+        let is_crossed = |Segment { from, to }: &Segment| {
             (from.at.y > point.y) != (to.at.y > point.y)
                 && point.x < from.at.x + (to.at.x - from.at.x) * (point.y - from.at.y) / (to.at.y - from.at.y)
         };
@@ -195,6 +197,13 @@ impl Curve {
 
     /// The distance from each station to the next.
     pub fn steps(&self) -> Vec<f64> {
-        self.segments().map(|Segment(from, to)| from.at.distance(to.at)).collect()
+        self.segments().map(|Segment { from, to }| from.at.distance(to.at)).collect()
     }
+}
+
+/// The point of a cubic Bézier curve at a share of the way from its first control point to its last.
+pub(crate) fn bezier([from, from_handle, to_handle, to]: [DVec2; 4], done: f64) -> DVec2 {
+    let left = 1.0 - done;
+    let pull = (from_handle * left + to_handle * done) * 3.0 * left * done;
+    from * left.powi(3) + pull + to * done.powi(3)
 }

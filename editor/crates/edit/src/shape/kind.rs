@@ -3,6 +3,7 @@
 use engine_map::Name;
 use engine_map::prelude::*;
 use engine_map::project::{Project, Style};
+use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::ROUTE;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +57,11 @@ impl Kind {
     /// The option that scripts and styles know by a key.
     pub fn option(self, key: &str) -> Option<&'static ShapeOption> {
         self.options().iter().find(|option| option.key == key)
+    }
+
+    /// The option that a map writes as a property.
+    pub fn option_of_property(self, property: &str) -> Option<&'static ShapeOption> {
+        self.options().iter().find(|option| same_word(option.property, property))
     }
 
     /// The styles of a project that are for this kind.

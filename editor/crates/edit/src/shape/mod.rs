@@ -18,9 +18,11 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::{is_named_cleared, is_named_shape};
 use engine_map::{Name, Object, ObjectId, Uid, ZoneId};
 
+pub(crate) use curve::bezier;
 pub use curve::{Curve, Segment, Station};
 pub use engine_map::points::frame_of;
 pub use kind::Kind;
+pub(crate) use option::split_weight;
 pub use option::{BadOption, OptionKind, Options, ShapeOption, Value};
 pub use point::{Corner, Point, rank_points, with_ranks_of};
 
@@ -86,9 +88,7 @@ pub fn in_order(level: &Level) -> Vec<Shape> {
 
 /// Whether a property of a shape of some kind is one of its points or options, or its list of empty slots.
 pub fn is_own_property(kind: Kind, property: &str) -> bool {
-    Point::rank_in(property).is_some()
-        || same_word(property, OMIT)
-        || kind.options().iter().any(|option| same_word(option.property, property))
+    Point::rank_in(property).is_some() || same_word(property, OMIT) || kind.option_of_property(property).is_some()
 }
 
 /// The slots that a shape's object says are left empty.
@@ -121,7 +121,8 @@ impl Shape {
         };
         let frame = frame_of(object);
         for property in object.properties() {
-            let (name, values) = (&property.name, &property.values);
+            let name = &property.name;
+            let values = &property.values;
             if let Some(rank) = Point::rank_in(name) {
                 match Point::read(rank, values, frame) {
                     Ok(point) => shape.points.push(point),
@@ -129,7 +130,7 @@ impl Shape {
                 }
             } else if same_word(name, OMIT) {
                 shape.omitted = values.iter().filter(|slot| !slot.is_empty()).cloned().collect();
-            } else if let Some(option) = kind.options().iter().find(|option| same_word(option.property, name)) {
+            } else if let Some(option) = kind.option_of_property(name) {
                 let read = option.read(values).and_then(|value| option.check_names(&value, level).map(|()| value));
                 match read {
                     Ok(value) => shape.options.set(option, value),

@@ -136,27 +136,34 @@ impl ShapeOption {
 }
 
 /// Whether a name is that of a type with a model, of a lamp or of a prefab.
-pub(super) fn can_be_placed(level: &Level, name: &Name) -> bool {
+fn can_be_placed(level: &Level, name: &Name) -> bool {
     let has_model = level.project.object_type(name).is_some_and(|listed| !listed.declaration.path.is_empty())
         || level.map.locations().all().iter().any(|location| location.declaration(name).is_some());
     !name.names_a_terrain()
         && (has_model || engine_map::syntax::relation::is_named_light(name) || level.prefabs.file(name).is_some())
 }
 
-/// Reads `oak` or `oak 3`.
+/// The name that a value of a mix starts with, as `oak` and `oak 3` do, and the weight after it.
+pub(crate) fn split_weight(text: &str) -> (&str, f64) {
+    let with_weight = text.rsplit_once(' ').and_then(|(name, weight)| Some((name.trim_end(), number::parse(weight)?)));
+    with_weight.unwrap_or((text, 1.0))
+}
+
+/// Reads a value of a mix. `None` if its weight is out of range.
 fn weighted(text: &str) -> Option<(Name, f64)> {
-    match text.rsplit_once(' ').and_then(|(name, weight)| Some((name.trim(), number::parse(weight)?))) {
-        Some((name, weight)) => (0.0..=1e9).contains(&weight).then(|| (Name::new(name), weight)),
-        None => Some((Name::new(text), 1.0)),
-    }
+    let (name, weight) = split_weight(text);
+    (0.0..=1e9).contains(&weight).then(|| (Name::new(name), weight))
 }
 
 impl Value {
     /// The values that a map holds for it. An empty list is one empty value, which tells it from the default.
     pub fn written(&self, mark: DecimalMark) -> Vec<String> {
-        let with_weight = |(name, weight): &(Name, f64)| match *weight == 1.0 && !name.as_str().contains(' ') {
-            true => name.to_string(),
-            false => format!("{name} {}", number::write(*weight, mark)),
+        let with_weight = |(name, weight): &(Name, f64)| {
+            if *weight == 1.0 && !name.as_str().contains(' ') {
+                name.to_string()
+            } else {
+                format!("{name} {}", number::write(*weight, mark))
+            }
         };
         let values = match self {
             Self::Unset => Vec::new(),

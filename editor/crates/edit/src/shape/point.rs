@@ -134,7 +134,10 @@ pub fn rank_points(points: &mut [Point]) {
         let unranked = start..next.unwrap_or(points.len());
         let step = next.map_or(1.0, |next| (points[next].rank - last) / (unranked.len() + 1) as f64);
         if step < SMALLEST_GAP && !unranked.is_empty() {
-            return (1..).zip(points).for_each(|(rank, point)| point.rank = f64::from(rank));
+            for (rank, point) in (1..).zip(points) {
+                point.rank = f64::from(rank);
+            }
+            return;
         }
         let first = if next.is_some() { last } else { f64::floor(last) };
         for (count, point) in (1..).zip(&mut points[unranked.clone()]) {
@@ -158,14 +161,16 @@ pub fn with_ranks_of(mut new: Vec<Point>, old: &[Point]) -> Vec<Point> {
             }
         }
     }
-    let (mut from_new, mut from_old) = (0, 0);
+    let mut from_new = 0;
+    let mut from_old = 0;
     for (to_new, to_old) in pairs.into_iter().chain([(new.len(), old.len())]) {
         for (own, theirs) in (from_new..to_new).zip(from_old..to_old).chain([(to_new, to_old)]) {
             if let (Some(own), Some(theirs)) = (new.get_mut(own), old.get(theirs)) {
                 own.rank = theirs.rank;
             }
         }
-        (from_new, from_old) = (to_new + 1, to_old + 1);
+        from_new = to_new + 1;
+        from_old = to_old + 1;
     }
     new
 }

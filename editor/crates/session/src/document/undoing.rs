@@ -71,7 +71,7 @@ impl Document {
     /// Gives the work of having so many steps done, for any thread to run. `None` if going there is quick anyway.
     pub fn prepare_going_to(&self, done: usize) -> Option<impl FnOnce() -> PreparedUndo + Send + use<>> {
         let stale_steps = self.steps_to_rebase(done);
-        if stale_steps.is_none() && self.history.reach_to(done) <= MOST_QUICK_BYTES {
+        if stale_steps.is_none() && self.history.changed_bytes_to(done) <= MOST_QUICK_BYTES {
             return None;
         }
         let to_rebase = stale_steps.map(|steps| (self.level_with_images(), steps));

@@ -379,3 +379,18 @@ fn a_conflict_names_only_what_the_choice_is_about() {
         "{conflicts:?}"
     );
 }
+
+#[test]
+fn a_flag_in_other_words_is_only_respelt_but_a_game_s_own_value_has_changed() {
+    let project = Project::new(YARD);
+    let summary = |name: &str, to: &str| {
+        let [old, new] = ["1", to].map(|value| {
+            let key = json!({"op": "add", "type": "key", "at": [0, 0], "properties": {name: value}});
+            Version::of(&edited(&project, &[key]))
+        });
+        compare::diff(&old, &new).summary()
+    };
+    assert_eq!(summary("StartsHidden", "true"), "1 respelt");
+    assert_eq!(summary("StartsHidden", "false"), "1 changed");
+    assert_eq!(summary("Team", "true"), "1 changed");
+}

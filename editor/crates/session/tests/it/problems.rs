@@ -1,6 +1,6 @@
 //! Each rule finds its problem once, at its line, and its first fix puts that right.
 
-use editor_edit::check::{check, fix_all, fixes, waiver};
+use editor_edit::check::{Checker, check, fix_all, fixes, waiver};
 use editor_edit::commands::{Command, ZoneEdit};
 use editor_testing::{Project, YARD, codes_in, text_of, yard_with};
 use engine_assets::LoadMode;
@@ -192,4 +192,17 @@ fn fixing_all_seams_moves_the_zone_that_is_out_of_step_once() {
         {"op": "fix", "code": "seam"}"#;
     editor_session::script::run(&mut level, script).unwrap();
     assert!(level.map.zones().iter().all(|zone| zone.centre().y == 0.0));
+}
+
+#[test]
+fn fixing_all_keeps_both_fixes_of_an_object_whose_problems_are_listed_apart() {
+    let rock = |x: i32| format!("[rock\\] Pos = {x}; 0; 0; Waive = nothing; Tint = nothing; [\\rock]\n");
+    let project = Project::new(&YARD.replace("[\\zone 0]", &format!("{}{}[\\zone 0]", rock(1), rock(3))));
+    let mut level = project.level();
+    let mut checker = Checker::default();
+    checker.advance(&level, LoadMode::Wait, None);
+    assert_eq!(checker.problems().map(|problem| problem.code).collect::<Vec<_>>(), ["no-effect"; 4]);
+    let command = fix_all(checker.problems(), &level).unwrap();
+    apply(&mut level, &command);
+    assert_eq!(codes_in(&level), [""; 0]);
 }

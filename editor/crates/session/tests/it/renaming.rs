@@ -4,9 +4,11 @@ use editor_edit::check::{check, fix_all};
 use editor_testing::player::{Lockstep, moving};
 use editor_testing::{Project, YARD, codes_in, text_of};
 use engine_assets::LoadMode;
+use engine_level::prelude::*;
 use serde_json::{Value, json};
 
 use crate::fixtures::renaming::{add, assert_the_door_opens, locked_yard, refusal, rename, rename_everything};
+use crate::fixtures::shapes::{hills, places, road_points};
 use crate::fixtures::{edit, edited};
 
 #[test]
@@ -115,4 +117,25 @@ fn a_script_places_at_the_types_scale_unless_it_gives_one() {
     let scales: Vec<_> =
         level.map.zones()[0].objects().skip(3).map(|object| object.transform().scale.to_array()).collect();
     assert_eq!(scales, [[0.01; 3], [1.0, 0.01, 2.0], [0.01; 3], [1.0; 3]]);
+}
+
+#[test]
+fn the_options_of_shapes_and_what_they_have_cleared_follow_a_renaming() {
+    let points = json!([[-60, -30], [60, -30], [60, 30], [-60, 30]]);
+    let project = hills(&[
+        json!({"op": "fill", "zone": [0, 1], "types": "bush", "density": 2}),
+        json!({"op": "add_area", "uid": "@wood", "points": points, "types": {"pine": 3, "oak": 1}}),
+        json!({"op": "add_road", "uid": "@road", "points": road_points(0.0), "clears": ["bush"]}),
+    ]);
+    assert!(project.text().contains("Was = bush;"));
+    let mut level = edited(&project, &[rename("pine", "fir"), rename("bush", "shrub")]);
+    let values = |uid: &str, name| level.map.holder(&uid.parse().unwrap()).unwrap().property(name).unwrap();
+    assert!(values("@wood", "Types").contains(&"fir 3".to_owned()));
+    assert_eq!(values("@road", "Clears"), ["shrub"]);
+    assert_eq!(places(&level, "fir"), places(&project.level(), "pine"));
+
+    let free = |name| json!({"op": "set_type", "type": name, "keys": {"former_names": null}});
+    edit(&mut level, &[free("fir"), free("shrub"), json!({"op": "remove", "uids": ["@road"]})]);
+    assert_eq!(codes_in(&level), [""; 0]);
+    assert!(places(&level, "cleared").is_empty());
 }

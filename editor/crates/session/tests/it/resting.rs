@@ -63,3 +63,16 @@ fn a_dropped_group_passes_what_lies_between_its_members() {
     ];
     assert_close(places(&edited(&site(&grouped_hut()), &ops), "post")[0].y, 0.0, 1e-3);
 }
+
+#[test]
+fn a_model_that_hovers_above_its_origin_rests_on_the_surface_that_its_origin_is_on() {
+    let with_key =
+        |y: f64| [loose_hut(), vec![json!({"op": "add", "type": "key", "zone": 0, "pos": [0, y, 0]})]].concat();
+    assert_eq!(codes_in(&site(&with_key(3.8)).level()), ["floating"]);
+    let project = site(&with_key(3.5));
+    assert_eq!(codes_in(&project.level()), [""; 0]);
+
+    let raised = edited(&project, &[json!({"op": "raise", "points": [[0, 0]], "radius": 14, "by": 4})]);
+    assert!(places(&raised, "key")[0].y > 4.5);
+    assert_close(places(&raised, "key")[0].y, places(&raised, "slab")[0].y + 0.5, 1e-3);
+}

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use engine_base::light::Light;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::Object;
 use engine_map::look::{Environment, Settings};
 use engine_map::project::PropertySpec;
 use engine_map::project::needs::NEEDS;
-use engine_map::{Change, Object};
 use engine_runtime::{StockProperty, stock_properties};
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::PageScope;
+use crate::commands::relations::references::{of_properties, removal};
 use crate::commands::{Command, Renaming};
 
 pub const RULE: Rule = Rule {
@@ -61,17 +62,12 @@ fn check_value(object: &Object<'_>, spec: &PropertySpec, findings: &mut Findings
     if let Err(rule) = spec.read(&values) {
         let name = spec.name_in(object).unwrap_or(&spec.name);
         let message = format!("{name} of this {} {rule}", object.type_name());
-        findings.error(
-            "bad-property",
-            Some(object.zone()),
-            Anchor::Object(object.id(), Some(name.to_owned())),
-            message,
-        );
+        findings.error_in_object("bad-property", object, Some(name), message);
     }
 }
 
 fn fixes(problem: &Problem, _: &Level) -> Option<Vec<Fix>> {
     let Anchor::Object(id, Some(name)) = &problem.anchor else { return None };
-    let change = Change { properties: vec![(name.clone(), None)], ..Change::default() };
+    let change = of_properties(vec![removal(name)]);
     Some(vec![Fix::new("Use the default", Command::Set(vec![(*id, change)]))])
 }

@@ -47,7 +47,8 @@ fn check(Related { object, .. }: &Related<'_>, findings: &mut Findings<'_>) {
                     && let theirs = Vocabulary::of(level, &target, findings.load_mode)
                     && !theirs.has_action(wire.action.as_str())
                 {
-                    let (action, name) = (&wire.action, target.type_name());
+                    let action = &wire.action;
+                    let name = target.type_name();
                     faults.push(format!(
                         "ends in `{action}`, which is no action of that {name}: it has {}",
                         listed(&theirs.actions)

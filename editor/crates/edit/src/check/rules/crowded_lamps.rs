@@ -1,6 +1,7 @@
 //! So many lamps on one spot that some of them cannot be drawn.
 
 use engine_level::prelude::*;
+use engine_map::Name;
 use engine_map::Zone;
 use engine_map::syntax::properties::POS;
 use engine_map::syntax::relation::is_named_light;
@@ -20,17 +21,14 @@ pub const RULE: Rule =
 
 /// It visits only the pages that have lamps, so a zone without any costs nothing.
 fn check(zone: &Zone, findings: &mut Findings<'_>) {
-    if !zone
-        .object_types()
-        .iter()
-        .any(|name| is_named_light(name) && findings.level.map.is_built_in(&findings.level.project, name))
-    {
+    let level = findings.level;
+    let is_lamp = |name: &Name| is_named_light(name) && level.map.is_built_in(&level.project, name);
+    if !zone.object_types().iter().any(is_lamp) {
         return;
     }
-    let pages = (0..zone.pages().len()).filter(|page| zone.pages()[*page].content.types.iter().any(is_named_light));
     let mut counts = HashMap::default();
     let mut first_too_many = Vec::new();
-    for lamp in pages.flat_map(|page| zone.objects_of_page(page)).filter(|object| is_named_light(object.type_name())) {
+    for lamp in zone.objects_of_types(is_named_light) {
         let cube = (lamp.transform().pos / CUBE_SIDE).round().as_i64vec3();
         let count = counts.entry(cube).or_insert(0);
         *count += 1;

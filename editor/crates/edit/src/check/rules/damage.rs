@@ -108,6 +108,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
             };
             vec![fix("Keep our side", keep(&ours)), fix("Keep their side", keep(&theirs))]
         }
+        // The many other faults have no likely repair.
         _ => return None,
     })
 }

@@ -12,7 +12,8 @@ use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::Related;
 use crate::commands::Command;
-use crate::commands::relations::references::{Rewrite, of_properties, rewritten, single};
+use crate::commands::relations::references::removal;
+use crate::commands::relations::references::{Rewrite, of_properties, rewritten};
 use crate::wording::property_title;
 
 pub const RULE: Rule = Rule {
@@ -42,19 +43,14 @@ fn check(Related { object, relation, .. }: &Related<'_>, findings: &mut Findings
             "the {PARENT} of this {} leads back to itself, or through more than {MAX_DEPTH} groups",
             object.type_name()
         );
-        findings.error(
-            "parent-cycle",
-            Some(object.zone()),
-            Anchor::Object(object.id(), Some(PARENT.to_owned())),
-            message,
-        );
+        findings.error_in_object("parent-cycle", object, Some(PARENT), message);
     }
 }
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     let Anchor::Object(id, Some(property)) = &problem.anchor else { return None };
     if same_word(property, PARENT) && level.map.object(*id)?.relation()?.parent.is_some() {
-        let command = Command::Set(vec![(*id, of_properties(vec![single(PARENT, None::<&str>)]))]);
+        let command = Command::Set(vec![(*id, of_properties(vec![removal(PARENT)]))]);
         return Some(vec![Fix::new("Leave it in no group", command).safe_if(true)]);
     }
     let holders = &level.map.relations().holders;

@@ -3,12 +3,13 @@
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::relation::UID;
-use engine_map::{EditError, Map, Object, ObjectId, Uid};
+use engine_map::{EditError, Object, ObjectId, Uid};
 
 use crate::check::findings::Findings;
-use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::problem::{Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::Related;
+use crate::commands::place_in_file;
 use crate::commands::relations::references::redirected;
 use crate::commands::{Command, Edit, Planner};
 
@@ -22,7 +23,7 @@ fn check(Related { object, relation, .. }: &Related<'_>, findings: &mut Findings
         && let Some(first) = map.holder(uid).filter(|first| first.id() != object.id())
     {
         let message = format!("this {} has the id {uid}, as an earlier {} does", object.type_name(), first.type_name());
-        findings.error("duplicate-id", Some(object.zone()), Anchor::Object(object.id(), Some(UID.to_owned())), message);
+        findings.error_in_object("duplicate-id", object, Some(UID), message);
     }
 }
 
@@ -60,8 +61,4 @@ impl Edit for SeparateIds {
         )?;
         Ok(format!("Tell apart the objects with the id {uid}"))
     }
-}
-
-fn place_in_file(map: &Map, object: &Object<'_>) -> (Option<usize>, usize) {
-    (map.zone_index(object.zone().id()), object.index())
 }

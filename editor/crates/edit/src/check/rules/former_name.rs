@@ -1,11 +1,11 @@
 //! A type, a property or a layer under a name that it had before it was renamed. It still works, for as long as
 //! `project.toml` lists that former name.
 
-use engine_map::syntax::relation::LAYER;
 use std::collections::HashSet;
 
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::syntax::relation::LAYER;
 use engine_map::{Name, Zone};
 
 use crate::check::findings::Findings;

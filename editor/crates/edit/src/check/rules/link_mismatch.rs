@@ -39,9 +39,7 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     let survey = Survey::new(level);
-    let side = problem.side?;
-    let zone = level.map.zone(problem.zone?)?;
-    let other = level.map.zone(problem.other?)?;
+    let Link { zone, side, other } = Link::of_problem(&level.map, problem)?;
     let own = survey.footprint(zone)?;
     let theirs = survey.footprint(other)?;
     let unlink = Command::Zones(ZoneEdit::Unlink(zone.id(), Some(side)));

@@ -21,6 +21,7 @@ use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::{PageScope, World};
 use crate::commands::Command;
+use crate::commands::relations::references::{listing, of_properties};
 
 const CODE: &str = "no-effect";
 
@@ -222,8 +223,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
             // Only a `Waive` keeps any of its values: the words that do name a warning.
             let mut kept = level.map.object(*id)?.property(name)?;
             kept.retain(|word| name == WAIVE && why_not_waived(word).is_none());
-            let properties = vec![(name.clone(), if kept.is_empty() { None } else { Some(kept) })];
-            ("Remove it", Change { properties, ..Change::default() })
+            ("Remove it", of_properties(vec![listing(name, kept)]))
         }
     };
     Some(vec![Fix::new(label, Command::Set(vec![(*id, change)]))])

@@ -12,7 +12,8 @@ use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::PageScope;
 use crate::check::support_state::{BURIED, FLOATING};
-use crate::commands::{Command, Motion, STANDING, Survey, tidy};
+use crate::commands::ground_tolerance;
+use crate::commands::{Command, Motion, Survey, tidy};
 use crate::wording::object_name;
 
 pub const RULE: Rule = Rule {
@@ -24,7 +25,7 @@ pub const RULE: Rule = Rule {
 fn check(page: &PageScope<'_>, findings: &mut Findings<'_>) {
     let Some(ground) = page.heights else { return };
     let level = findings.level;
-    let tolerance = level.project.ground_tolerance.unwrap_or(STANDING);
+    let tolerance = ground_tolerance(&level.project);
     for object in page.objects() {
         let pos = object.transform().pos;
         if !ground.footprint.contains(pos.xz()) {

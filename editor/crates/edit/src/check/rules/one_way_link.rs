@@ -31,9 +31,7 @@ fn check(world: &World<'_>, findings: &mut Findings<'_>) {
 
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     let survey = Survey::new(level);
-    let side = problem.side?;
-    let zone = level.map.zone(problem.zone?)?;
-    let other = level.map.zone(problem.other?)?;
+    let Link { zone, side, other } = Link::of_problem(&level.map, problem)?;
     let touches =
         survey.footprint(zone).zip(survey.footprint(other)).is_some_and(|(own, theirs)| own.touches(&theirs, side));
     let is_free = other.terrain()?.neighbor(side.opposite()).is_none();

@@ -31,8 +31,7 @@ fn check(link: Link<'_>, measure: BorderMeasure, findings: &mut Findings<'_>) {
 
 /// The zone with more seams is the one that is out of step, so its fixes come first.
 fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
-    let link =
-        Link { zone: level.map.zone(problem.zone?)?, side: problem.side?, other: level.map.zone(problem.other?)? };
+    let link = Link::of_problem(&level.map, problem)?;
     let mut ends = [link, link.reversed()].map(|end| (end, steps_around(level, end.zone)));
     let has_seam = |steps: &&Vec<f64>| steps.iter().any(|step| step.abs() > SEAM);
     ends.sort_by_key(|(_, borders)| Reverse(borders.iter().filter(has_seam).count()));

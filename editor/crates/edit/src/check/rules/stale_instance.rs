@@ -5,7 +5,7 @@ use engine_level::prelude::*;
 use engine_map::syntax::relation::PREFAB;
 
 use crate::check::findings::Findings;
-use crate::check::problem::{Anchor, Fix, Problem};
+use crate::check::problem::{Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::Related;
 use crate::commands::Command;
@@ -30,12 +30,7 @@ fn check(Related { object, relation, templates }: &Related<'_>, findings: &mut F
     match templates.get(name) {
         Err(error) => {
             let code = if matches!(error, TemplateError::Missing(_)) { "missing-prefab" } else { "bad-prefab" };
-            findings.error(
-                code,
-                Some(object.zone()),
-                Anchor::Object(object.id(), Some(PREFAB.to_owned())),
-                error.to_string(),
-            );
+            findings.error_in_object(code, object, Some(PREFAB), error.to_string());
         }
         // A nested instance is a piece of the one around it, which is checked as a whole.
         Ok(template) if is_own_instance(object) => {

@@ -37,7 +37,7 @@ fn check(zone: &Zone, findings: &mut Findings<'_>) {
 }
 
 fn fixes(problem: &Problem, _: &Level) -> Option<Vec<Fix>> {
-    let ground = Command::Zones(ZoneEdit::Ground(problem.zone?));
+    let ground = Command::Zones(ZoneEdit::PlaceTerrain(problem.zone?));
     Some(vec![match problem.code {
         "terrain-not-first" => {
             Fix::new("Put the terrain first", Command::Zones(ZoneEdit::PutTerrainFirst(problem.zone?))).safe_if(true)

@@ -7,12 +7,13 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::{ObjectType, PACE_CLIP_KEYS};
 use engine_map::syntax::properties::CLIP;
-use engine_map::{Change, Declaration, MeshKind, Object};
+use engine_map::{Declaration, MeshKind, Object};
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::{PageScope, World};
+use crate::commands::relations::references::{of_properties, single};
 use crate::commands::{Command, TypeEdit};
 
 const CODE: &str = "unknown-clip";
@@ -30,10 +31,12 @@ fn check_objects(page: &PageScope<'_>, findings: &mut Findings<'_>) {
         let Some((clip, declared)) = clip_of(level, &object) else { continue };
         let is_games_own =
             level.project.object_type(&declared.name).is_some_and(|listed| listed.property(CLIP).is_some());
-        let fault = match declared.kind {
-            MeshKind::Animated => missing_clip(level, declared, &clip, findings.load_mode),
-            _ if is_games_own => None,
-            _ => Some(format!("`{clip}` does not play, because `{}` is not animated", declared.name)),
+        let fault = if declared.kind == MeshKind::Animated {
+            missing_clip(level, declared, &clip, findings.load_mode)
+        } else if is_games_own {
+            None
+        } else {
+            Some(format!("`{clip}` does not play, because `{}` is not animated", declared.name))
         };
         if let Some(fault) = fault {
             findings.warn_of_object(CODE, &object, Some(CLIP), format!("the Clip of this {}: {fault}", declared.name));
@@ -100,8 +103,7 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     if let Some(object) = problem.anchor.object(&level.map) {
         let (clip, declared) = clip_of(level, &object)?;
         return Some(respell_or_remove(level, declared, &clip, |clip| {
-            let properties = vec![(CLIP.to_owned(), clip.map(|clip| vec![clip]))];
-            Command::Set(vec![(object.id(), Change { properties, ..Change::default() })])
+            Command::Set(vec![(object.id(), of_properties(vec![single(CLIP, clip)]))])
         }));
     }
     let declared = problem.anchor.declaration(&level.map)?;

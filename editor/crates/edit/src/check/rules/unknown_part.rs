@@ -5,13 +5,14 @@ use std::sync::Arc;
 use engine_assets::{LoadMode, Model};
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::Declaration;
 use engine_map::syntax::properties::HIDDEN_PARTS;
-use engine_map::{Change, Declaration};
 
 use crate::check::findings::Findings;
 use crate::check::problem::{Anchor, Fix, Problem};
 use crate::check::rule::{Check, Code, Rule};
 use crate::check::scopes::{PageScope, World};
+use crate::commands::relations::references::{listing, of_properties};
 use crate::commands::{Command, TypeEdit};
 
 const CODE: &str = "unknown-part";
@@ -75,11 +76,8 @@ fn fixes(problem: &Problem, level: &Level) -> Option<Vec<Fix>> {
     if let Some(object) = problem.anchor.object(&level.map) {
         let parts =
             known(level.map.declaration(object.zone().id(), object.type_name())?, &object.property(HIDDEN_PARTS)?)?;
-        let properties = vec![(HIDDEN_PARTS.to_owned(), (!parts.is_empty()).then_some(parts))];
-        return Some(vec![Fix::new(
-            LABEL,
-            Command::Set(vec![(object.id(), Change { properties, ..Change::default() })]),
-        )]);
+        let change = of_properties(vec![listing(HIDDEN_PARTS, parts)]);
+        return Some(vec![Fix::new(LABEL, Command::Set(vec![(object.id(), change)]))]);
     }
     let declared = problem.anchor.declaration(&level.map)?;
     let mut to = level.project.object_type(&declared.name)?.clone();

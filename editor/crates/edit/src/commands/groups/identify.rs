@@ -5,7 +5,7 @@ use engine_map::syntax::relation::UID;
 use engine_map::{EditError, Object, ObjectId, Uid};
 
 use crate::commands::edit::{Edit, Planner};
-use crate::commands::objects::targets::existing;
+use crate::commands::objects::targets::existing_object;
 use crate::commands::refusal::require;
 use crate::commands::relations::ids::unused_like;
 use crate::commands::relations::references::{of_properties, single};
@@ -17,7 +17,7 @@ pub struct Identify(pub ObjectId);
 
 impl Edit for Identify {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
-        let object = existing(&planner.level.map, &[self.0])?[0];
+        let object = existing_object(&planner.level.map, self.0)?;
         ensure_id(planner, &object)?;
         Ok(format!("Give {} an id", object_name(&object)))
     }

@@ -5,7 +5,7 @@ use engine_map::{EditError, ObjectId};
 use glam::{DVec3, Vec3Swizzles};
 
 use crate::commands::edit::{Edit, Planner};
-use crate::commands::objects::targets::existing;
+use crate::commands::objects::targets::existing_object;
 use crate::commands::refusal::{check_heights, check_points, require};
 use crate::commands::relations::placing::{refuse_damaged, with_pivot};
 use crate::wording::object_name;
@@ -20,7 +20,7 @@ pub struct SetPivot {
 impl Edit for SetPivot {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let level = planner.level;
-        let group = existing(&level.map, &[self.group])?[0];
+        let group = existing_object(&level.map, self.group)?;
         require(level.is_group(&group), "only a group has a pivot that can be moved")?;
         check_points(&[self.to.xz()])?;
         check_heights([self.to.y])?;

@@ -7,6 +7,7 @@ use engine_map::{EditError, ObjectId};
 use super::group::require_room;
 use super::identify::ensure_id;
 use crate::commands::edit::{Edit, Planner};
+use crate::commands::objects::targets::existing_object;
 use crate::commands::objects::targets::{FEW_OBJECTS, describe, existing, without_terrains};
 use crate::commands::refusal::require;
 use crate::commands::relations::references::{of_properties, single};
@@ -27,7 +28,7 @@ impl Edit for Regroup {
         let (uid, label) = match self.parent {
             None => (None, format!("Take {what} out of its group")),
             Some(parent) => {
-                let parent = existing(map, &[parent])?[0];
+                let parent = existing_object(map, parent)?;
                 require(!parent.is_terrain(), "a terrain cannot hold objects")?;
                 let mut chain = map.ancestors(&parent);
                 chain.push(parent);

@@ -6,7 +6,7 @@ use engine_map::{EditError, Name, ObjectId, changed_pages};
 
 use super::identify::ensure_id;
 use crate::commands::edit::{Edit, Planner};
-use crate::commands::objects::targets::existing;
+use crate::commands::objects::targets::existing_object;
 use crate::commands::refusal::require;
 use crate::commands::relations::references::{of_properties, single};
 
@@ -28,7 +28,7 @@ pub struct Within<E> {
 impl<E: Edit> Edit for Within<E> {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let base = &planner.level.map;
-        let group = self.destination.group.map(|group| existing(base, &[group])).transpose()?.map(|found| found[0]);
+        let group = self.destination.group.map(|group| existing_object(base, group)).transpose()?;
         require(group.is_none_or(|group| !group.is_terrain()), "a terrain cannot hold objects")?;
         let label = self.edit.plan(planner)?;
         let parent = group.map(|group| ensure_id(planner, &group)).transpose()?;

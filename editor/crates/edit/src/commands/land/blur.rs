@@ -1,10 +1,10 @@
 //! Blurs the ground under the smoothing brush.
 
 use engine_assets::raster::grid;
+use engine_base::prelude::*;
 use glam::{DVec2, UVec2};
 
 use super::canvas_set::CanvasSet;
-use crate::commands::geometry::distance_to;
 
 /// The samples along each side of the grid.
 const SIDE: u32 = 17;
@@ -18,7 +18,7 @@ pub struct BlurredGround {
 
 impl BlurredGround {
     pub fn around(set: &CanvasSet, centre: DVec2, radius: f64) -> Self {
-        let under = set.canvases.iter().filter(|canvas| distance_to(&canvas.lattice.footprint, centre) <= radius);
+        let under = set.canvases.iter().filter(|canvas| canvas.lattice.footprint.distance_to(centre) <= radius);
         let step = under.map(|canvas| canvas.lattice.cell().max_element()).fold(radius / 6.0, f64::max);
         let origin = centre - step * f64::from(SIDE / 2);
         let height = |at: UVec2| set.wanted_height(origin + at.as_dvec2() * step).unwrap_or(0.0);

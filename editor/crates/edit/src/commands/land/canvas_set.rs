@@ -19,7 +19,7 @@ use super::canvas::{Canvas, Layer, UnderShapes, Uneditable};
 use super::grounded::GroundedObjects;
 use super::weld::weld;
 use crate::commands::edit::{Planner, Precision};
-use crate::commands::geometry::{around, distance_to};
+use crate::commands::geometry::around;
 use crate::commands::refusal::require;
 use crate::commands::support::{Bodies, riders};
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
@@ -106,7 +106,7 @@ impl CanvasSet {
 
     /// The height that the edit asks for at a point, taken from the nearest canvas.
     pub fn wanted_height(&self, point: DVec2) -> Option<f64> {
-        let distance = |canvas: &Canvas| distance_to(&canvas.lattice.footprint, point);
+        let distance = |canvas: &Canvas| canvas.lattice.footprint.distance_to(point);
         let nearest = self.canvases.iter().min_by(|left, right| distance(left).total_cmp(&distance(right)))?;
         Some(nearest.lattice.height_at(&nearest.wanted, point))
     }
@@ -291,6 +291,6 @@ fn wider_range(canvas: &Canvas) -> [f64; 2] {
 
 /// How much an edit of this radius acts at a point. It fades to nothing towards the zones that cannot follow it.
 pub fn fade_towards(skipped: &[(PlacedZone, Uneditable)], point: DVec2, cell: f64, radius: f64) -> f64 {
-    let distances = skipped.iter().map(|(placed, _)| distance_to(&placed.footprint, point));
+    let distances = skipped.iter().map(|(placed, _)| placed.footprint.distance_to(point));
     distances.map(|distance| smoothstep(distance, cell * 0.99, cell + radius / 2.0)).product()
 }

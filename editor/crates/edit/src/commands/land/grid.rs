@@ -19,10 +19,10 @@ use super::field::Field;
 use super::landform::{Landform, SEA_LEVEL};
 use super::lattice::Lattice;
 use crate::commands::edit::Planner;
-use crate::commands::geometry::{distance_to, with_margin};
 use crate::commands::image_names::ImageOwner;
 use crate::commands::new_ground::{self, HEADROOM, usual_cells};
 use crate::commands::refusal::{check_points, require};
+use crate::commands::relations::references::of_properties;
 use crate::commands::relations::references::single;
 use crate::shape::catalogue::{LEVEL, SEA};
 use crate::shape::{Kind, Point};
@@ -142,7 +142,7 @@ impl Grid {
 
     /// The rectangle around all the zones, the backdrop included.
     fn outer(&self, inner: Footprint) -> Footprint {
-        with_margin(inner, if self.backdrop { self.size } else { 0.0 })
+        inner.grown(if self.backdrop { self.size } else { 0.0 })
     }
 
     fn images(
@@ -190,7 +190,7 @@ impl Grid {
             single(SEA.property, Some(true)),
             (Point { rank: 1.0, ..Point::default() }.property(), Some(vec!["0".to_owned(); 2])),
         ];
-        planner.draft.add(zone, &[(name, Change { properties, ..Change::default() })]).map(drop)
+        planner.draft.add(zone, &[(name, of_properties(properties))]).map(drop)
     }
 
     fn count(&self) -> IVec2 {
@@ -225,7 +225,7 @@ impl Grid {
             return 0.0;
         }
         let at = (point - DVec2::from(self.at)) / (self.hills * 4.0 + 30.0);
-        let outside = smoothstep(distance_to(inner, point), 0.0, self.size * 0.6);
+        let outside = smoothstep(inner.distance_to(point), 0.0, self.size * 0.6);
         let ridges =
             if outside > 0.0 { 1.0 - (2.0 * layered(at * 0.8, 4, self.seed ^ 1) - 1.0).abs().powf(0.8) } else { 0.0 };
         self.hills * (smoothstep(layered(at, 4, self.seed), 0.15, 0.95) + outside * (0.4 + 2.6 * ridges * ridges))

@@ -17,7 +17,8 @@ use glam::{DQuat, DVec2, DVec3, I64Vec2, UVec2, Vec3Swizzles};
 use super::canvas::{Canvas, UnderShapes};
 use crate::commands::rounding::tidy;
 use crate::commands::support::may_float;
-use crate::commands::survey::{STANDING, Survey};
+use crate::commands::survey::Survey;
+use crate::commands::survey::ground_tolerance;
 
 /// The least change of height, or of angle in radians, that moves an object.
 pub const NOTICEABLE: f64 = 0.002;
@@ -74,7 +75,7 @@ pub struct UnknownShape {
 impl GroundedObjects {
     pub fn of(level: &Level, canvas: &Canvas) -> Self {
         let zone = &canvas.zone;
-        let tolerance = level.project.ground_tolerance.unwrap_or(STANDING);
+        let tolerance = ground_tolerance(&level.project);
         let floating: Vec<_> = zone.object_types().iter().filter(|name| may_float(&level.project, name)).collect();
         let survey = Survey::new(level);
         let mut grounded = Self::default();

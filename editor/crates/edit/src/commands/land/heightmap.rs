@@ -18,7 +18,7 @@ use super::lattice::Lattice;
 use super::stitch::{CloseSeams, Stitch};
 use super::weld::SEAM;
 use crate::commands::edit::Planner;
-use crate::commands::geometry::{around_all, distance_to};
+use crate::commands::geometry::around_all;
 use crate::commands::new_ground::usual_cells;
 use crate::commands::refusal::{check_heights, require};
 use crate::commands::zone_layout::PlacedZone;
@@ -64,7 +64,8 @@ pub(super) fn import(
     set.change_all("Importing the heights", |canvas| {
         let own = canvas.lattice;
         let finished = shows_the_shapes(canvas, |point| height_of(image.sample(source.uv(point)))).then(|| {
-            let (ground, centre) = (canvas.stood_on().clone(), canvas.zone.centre());
+            let ground = canvas.stood_on().clone();
+            let centre = canvas.zone.centre();
             move |point: DVec2| {
                 Some(ground.height((point - centre.xz()).clamp(ground.footprint.min, ground.footprint.max))? + centre.y)
             }
@@ -194,7 +195,7 @@ fn runs_of_zones(lattice: &Lattice, zones: &[PlacedZone]) -> Vec<Vec<Run>> {
     let mut nearest = 0;
     for at in grid(lattice.cells + 1) {
         let point = lattice.point(at);
-        let distance = |index: &usize| distance_to(&zones[*index].footprint, point);
+        let distance = |index: &usize| zones[*index].footprint.distance_to(point);
         // Most pixels lie on the same zone as the one before them.
         if distance(&nearest) > 0.0 {
             let mut all = 0..zones.len();

@@ -45,6 +45,7 @@ pub use grid::Grid;
 pub use grounded::{ALIGNED, NOTICEABLE};
 pub use landform::Landform;
 pub(super) use lattice::Lattice;
+pub(super) use painting::grey;
 pub use stamp::{GroundCopy, Stamp, StampShape};
 pub use stroke::{Stroke, Tip};
 pub use weld::SEAM;

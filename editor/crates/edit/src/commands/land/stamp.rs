@@ -16,7 +16,7 @@ use super::canvas::Layer;
 use super::canvas_set::{CanvasSet, fade_towards};
 use super::field::Field;
 use crate::commands::edit::Planner;
-use crate::commands::geometry::{around, distance_to};
+use crate::commands::geometry::around;
 use crate::commands::refusal::{FARTHEST, check_heights, check_points, require};
 use crate::commands::zone_layout::ZoneLayout;
 
@@ -84,7 +84,7 @@ impl GroundCopy {
     /// The zone nearest to an offset from the middle, which is from -1 to 1, and the point on that zone.
     fn find(&self, offset: DVec2) -> Option<(&CopiedZone, DVec2)> {
         let point = self.centre + offset * self.radius;
-        let distance = |zone: &CopiedZone| distance_to(&zone.footprint, point);
+        let distance = |zone: &CopiedZone| zone.footprint.distance_to(point);
         let zone = self.zones.iter().min_by(|left, right| distance(left).total_cmp(&distance(right)))?;
         Some((zone, point.clamp(zone.footprint.min, zone.footprint.max) - zone.centre.xz()))
     }

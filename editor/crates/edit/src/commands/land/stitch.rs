@@ -12,7 +12,7 @@ use super::canvas_set::CanvasSet;
 use super::weld::SEAM;
 use crate::commands::batch::Batch;
 use crate::commands::edit::{Edit, Planner};
-use crate::commands::geometry::{around, distance_to, nearest_on};
+use crate::commands::geometry::{around, nearest_on};
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
 
 /// Bends the ground of `zone` until one side meets `to`.
@@ -86,7 +86,7 @@ impl Edit for Stitch {
 
 /// Whether the ground of a canvas had this height at this point before the edit.
 fn passes_through(canvas: &Canvas, point: DVec2, height: f64) -> bool {
-    distance_to(&canvas.lattice.footprint, point) < SEAM
+    canvas.lattice.footprint.distance_to(point) < SEAM
         && (canvas.lattice.height_at(&canvas.base, point) - height).abs() <= SEAM.max(canvas.step())
 }
 

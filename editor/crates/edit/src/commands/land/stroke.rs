@@ -1,5 +1,7 @@
 //! One stroke of a brush over the ground, which can be carried on from where it has got to.
 
+use std::sync::Arc;
+
 use engine_assets::lim_tex::with_limit;
 use engine_base::space::Footprint;
 use engine_level::Level;
@@ -45,7 +47,7 @@ pub struct Tip {
 /// A stroke as far as it has gone. It is kept between previews, so that a new point costs only its own dabs.
 struct StrokeProgress {
     stroke: Stroke,
-    layout: ZoneLayout,
+    layout: Arc<ZoneLayout>,
     set: CanvasSet,
     /// The heights that flattening and ramps aim for: one in all, or one for each point.
     target_heights: Vec<f64>,
@@ -111,7 +113,7 @@ impl StrokeProgress {
     fn start(level: &Level, stroke: &Stroke) -> Result<Self, UnknownGround> {
         let mut progress = Self {
             stroke: Stroke { trail: Trail { points: Vec::new(), ..stroke.trail }, ..stroke.clone() },
-            layout: ZoneLayout::around(level, stroke.trail.zone),
+            layout: Arc::new(ZoneLayout::around(level, stroke.trail.zone)),
             set: CanvasSet::new(level, stroke.effect.layer(&level.project.ground)),
             target_heights: Vec::new(),
             dabs_done: 0,
@@ -124,7 +126,20 @@ impl StrokeProgress {
             Effect::Ramp(None) => {
                 points.iter().map(|point| progress.starting_height(level, *point)).collect::<Result<_, _>>()?
             }
-            _ => Vec::new(),
+            Effect::Raise(_)
+            | Effect::Lower(_)
+            | Effect::Smooth
+            | Effect::Noise { .. }
+            | Effect::Block
+            | Effect::Free
+            | Effect::Terrace(_)
+            | Effect::Erode(_)
+            | Effect::Hole
+            | Effect::FillHole
+            | Effect::Paint(_)
+            | Effect::Unpaint
+            | Effect::Tint(_)
+            | Effect::Cover(..) => Vec::new(),
         };
         Ok(progress)
     }
@@ -148,8 +163,14 @@ impl StrokeProgress {
             self.lay_ramp();
             return;
         }
+        let radius = stroke.trail.brush.radius;
+        // The way to the first new point starts at the last old one. The margin allows for the rounding of the dabs.
+        let area = around(stroke.trail.points[done.saturating_sub(1)..].iter().copied(), radius + 1.0);
+        let whole_layout = self.layout.clone();
+        let layout = whole_layout.narrowed_to(&self.set.level, area);
         for centre in stroke.trail.dabs(done) {
-            for shift in self.shifts(around([centre], stroke.trail.brush.radius)) {
+            for shift in self.shifts(&layout, around([centre], radius)) {
+                self.set.open_under(&layout, around([centre + shift], radius));
                 self.dab(centre + shift);
             }
             self.dabs_done += 1;
@@ -171,16 +192,16 @@ impl StrokeProgress {
     }
 
     /// The offsets at which an area is to be edited: where it is, and beyond each link that wraps around.
-    fn shifts(&self, area: Footprint) -> impl Iterator<Item = DVec2> + use<> {
-        std::iter::once(DVec2::ZERO).chain(self.layout.wraps(&self.set.level, area))
+    fn shifts(&self, layout: &ZoneLayout, area: Footprint) -> impl Iterator<Item = DVec2> + use<> {
+        std::iter::once(DVec2::ZERO).chain(layout.wraps(&self.set.level, area))
     }
 
-    /// Brings the brush down once.
+    /// Brings the brush down once. The canvases under it must be open.
     fn dab(&mut self, centre: DVec2) {
         let Brush { radius, strength, .. } = self.stroke.trail.brush;
         let line = [centre; 2];
         let rise = strength * radius * RISE;
-        self.set.open_under(&self.layout, around(line, radius));
+
         match self.stroke.effect.clone() {
             Effect::Raise(None) => self.shape(line, |_, weight, now, _| now + rise * weight),
             Effect::Lower(None) => self.shape(line, |_, weight, now, _| now - rise * weight),
@@ -254,7 +275,7 @@ impl StrokeProgress {
         let trail = self.stroke.trail.clone();
         let heights = self.target_heights.clone();
         for (segment, ends) in trail.segments().skip(1).zip(heights.windows(2)) {
-            for shift in self.shifts(around(segment, trail.brush.radius)) {
+            for shift in self.shifts(&self.layout, around(segment, trail.brush.radius)) {
                 let line = segment.map(|end| end + shift);
                 self.set.open_under(&self.layout, around(line, trail.brush.radius));
                 let target = |point| ends[0] + (ends[1] - ends[0]) * nearest_on(line, point).share;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use engine_assets::LoadMode;
 use engine_level::prelude::*;
 use engine_map::{Change, EditError, Object, ObjectId, ZoneId};
 use glam::Vec3Swizzles;
@@ -12,7 +13,6 @@ use crate::commands::edit::{Edit, Planner};
 use crate::commands::motion::Motion;
 use crate::commands::relations::placing::refuse_damaged;
 use crate::commands::support::{Bodies, Onto, falls};
-use engine_assets::LoadMode;
 
 /// Applies a motion, such as a drag, to objects. Each joins the zone that it ends over.
 pub struct Arrange<'a> {
@@ -42,7 +42,16 @@ impl Edit for Arrange<'_> {
         match self.motion {
             Motion::DropToGround => drop_onto(planner, &objects, Onto::Ground)?,
             Motion::DropToSurface => drop_onto(planner, &objects, Onto::Surface)?,
-            _ => self.arrange(planner, &objects)?,
+            Motion::Move { .. }
+            | Motion::Nudge(_)
+            | Motion::Slide(_)
+            | Motion::Turn { .. }
+            | Motion::Scale { .. }
+            | Motion::Mirror { .. }
+            | Motion::Seat { .. }
+            | Motion::AlignToSlope
+            | Motion::Align { .. }
+            | Motion::Distribute { .. } => self.arrange(planner, &objects)?,
         }
         planner.warn_of_unknown_sizes();
         warn_of_ineffective_transforms(planner);

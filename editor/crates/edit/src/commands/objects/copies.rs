@@ -17,6 +17,7 @@ use crate::commands::prefab_links::Templates;
 use crate::commands::prefab_links::release::{OuterOverrides, release};
 use crate::commands::relations::placing::{carried, in_zone};
 use crate::commands::relations::references::{PropertyChange, Rewrite, rewritten, set_in};
+use crate::commands::zone_queries::place_in_file;
 
 /// An object to copy, and where the copy goes.
 #[derive(Clone, Copy)]
@@ -127,7 +128,7 @@ fn members_of<'a>(map: &'a Map, group: &PlacedCopy<'a>, planner: &Planner<'_>) -
     }
     let in_world = Transform { pos: group.zone.centre() + group.transform.pos, ..group.transform };
     let mut members = carried(map, &group.source, in_world, planner.level.project.rotation_order);
-    members.sort_by_key(|(member, _)| (map.zone_index(member.zone().id()), member.index()));
+    members.sort_by_key(|(member, _)| place_in_file(map, member));
     let copy = |(source, to)| PlacedCopy { source, zone: group.zone, transform: in_zone(group.zone, to) };
     members.into_iter().map(copy).collect()
 }

@@ -1,11 +1,12 @@
 //! Gives objects another type.
 
+use engine_level::prelude::*;
 use engine_map::{Change, Declaration, EditError, Name, Object, ObjectId};
 
 use super::targets::{FEW_OBJECTS, activity, describe, existing, without_terrains};
 use crate::commands::edit::{Edit, Planner};
 use crate::commands::refusal::require;
-use engine_level::prelude::*;
+use crate::palette::usual_scale;
 
 /// Changes the type of objects, and keeps their values.
 pub struct Replace<'a> {
@@ -27,9 +28,8 @@ impl Edit for Replace<'_> {
         let ids: Vec<_> = objects.iter().map(Object::id).collect();
         planner.draft.replace_type(&ids, self.type_name)?;
         // Kits come in different units, so an object keeps its size relative to its type's, and not its `Scale`.
-        let usual_scale = |name| planner.level.project.object_type(name).and_then(|listed| listed.scale).unwrap_or(1.0);
         let rescaled = objects.iter().filter_map(|object| {
-            let ratio = usual_scale(self.type_name) / usual_scale(object.type_name());
+            let ratio = usual_scale(planner.level, self.type_name) / usual_scale(planner.level, object.type_name());
             let scale = (object.transform().scale * ratio).to_array().map(Some);
             (ratio != 1.0).then(|| (object.id(), Change { scale, ..Change::default() }))
         });

@@ -7,6 +7,7 @@ use crate::wording::{counted, object_name};
 
 /// The most objects that can be edited within a frame or two.
 pub const FEW_OBJECTS: usize = 2000;
+const GONE: &str = "the object is no longer in the map";
 
 /// Finds each of the objects once, and refuses if one of them is gone.
 pub fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>>, EditError> {
@@ -15,9 +16,14 @@ pub fn existing<'a>(map: &'a Map, targets: &[ObjectId]) -> Result<Vec<Object<'a>
     targets.dedup();
     let objects = map.objects(targets.iter().copied());
     if objects.len() < targets.len() {
-        return Err(EditError::new("the object is no longer in the map"));
+        return Err(EditError::new(GONE));
     }
     Ok(objects)
+}
+
+/// Finds one object, and refuses if it is gone.
+pub fn existing_object(map: &Map, id: ObjectId) -> Result<Object<'_>, EditError> {
+    map.object(id).ok_or_else(|| EditError::new(GONE))
 }
 
 /// Leaves out the terrains, and refuses if nothing else is left. `done` ends the sentence "a terrain cannot be".

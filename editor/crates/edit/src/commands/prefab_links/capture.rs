@@ -11,9 +11,11 @@ use super::overrides;
 use super::template::{Template, root_key};
 use super::templates::Templates;
 use super::values::Properties;
+use crate::commands::map_edit::edit_map;
 use crate::commands::relations::placing::as_written;
 use crate::commands::relations::references::{PropertyChange, Rewrite, rewritten, single};
 use crate::commands::relations::{Frame, differing_vectors, origin_of, origin_property};
+use crate::commands::zone_queries::place_in_file;
 
 const EMPTY_FILE: &str = "[zone 0\\]\n[\\zone 0]\n";
 
@@ -65,7 +67,8 @@ pub fn capture(instance: &Instance<'_>, old: Option<&Template>, templates: &Temp
         let parent = member.parent.map_or_else(root_key, |parent| keys[parent].clone());
         match piece_of(member).and_then(|piece| file.object(piece.object)) {
             Some(object) => changes.push((object.id(), writer.change_of(&object, member, transform, parent)?)),
-            None => added.push((file_order(instance, member), writer.new_object(member, key, transform, parent))),
+            None => added
+                .push((place_in_file(instance.map, &member.object), writer.new_object(member, key, transform, parent))),
         }
     }
     let mut draft = writer.draft;
@@ -82,10 +85,6 @@ pub fn capture(instance: &Instance<'_>, old: Option<&Template>, templates: &Temp
     Ok(Captured { bytes: file.to_bytes(), new_keys })
 }
 
-fn file_order(instance: &Instance<'_>, member: &Member<'_>) -> (Option<usize>, usize) {
-    (instance.map.zone_index(member.object.zone().id()), member.object.index())
-}
-
 /// A prefab with no pieces, whose instances start out with a scale.
 fn new_file(scale: glam::DVec3) -> Result<Map, EditError> {
     let mut file = Map::read(EMPTY_FILE).map_err(EditError::new)?;
@@ -93,10 +92,8 @@ fn new_file(scale: glam::DVec3) -> Result<Map, EditError> {
         properties: vec![single(UID, Some(root_key()))],
         ..Change::to(Transform { scale, ..Transform::IDENTITY })
     };
-    let mut draft = file.draft();
-    draft.add(file.zones()[0].id(), &[(Name::new(GROUP), values)])?;
-    let (mut patch, _) = draft.finish()?;
-    file.apply(&mut patch);
+    let zone = file.zones()[0].id();
+    edit_map(&mut file, |draft| draft.add(zone, &[(Name::new(GROUP), values)]).map(drop))?;
     Ok(file)
 }
 

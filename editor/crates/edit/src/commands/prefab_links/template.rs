@@ -108,7 +108,12 @@ impl Template {
     }
 
     pub fn piece(&self, key: &Uid) -> Option<&Piece> {
-        self.index_by_key.get(key).map(|index| &self.pieces[*index])
+        self.index_of(key).map(|index| &self.pieces[index])
+    }
+
+    /// Whether an instance of another prefab is nested in it, at any depth.
+    pub fn holds(&self, prefab: &Name) -> bool {
+        self.pieces.iter().any(|piece| piece.prefab.as_ref() == Some(prefab))
     }
 
     pub fn index_of(&self, key: &Uid) -> Option<usize> {

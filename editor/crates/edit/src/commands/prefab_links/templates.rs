@@ -1,9 +1,10 @@
 //! Reading linked prefabs, each once, with the prefabs that are nested in them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, ThreadId};
 
 use engine_base::lfs;
+use engine_base::sync::lock;
 use engine_level::Level;
 use engine_level::prefabs::{PrefabFile, Prefabs, written_path};
 use engine_level::prelude::*;
@@ -15,6 +16,8 @@ use foldhash::{HashMap, HashSet};
 use super::instance::Instance;
 use super::template::{Template, is_own_instance, root_key};
 use super::update::{Host, Update, write_updates};
+use crate::commands::map_edit::edit_map;
+use crate::commands::map_edit::edit_map_in_project;
 use crate::commands::relations::placing::same_zone;
 use crate::commands::relations::references::{of_properties, single};
 
@@ -84,7 +87,7 @@ impl Templates {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.cache)
     }
 
     /// The template of the prefab that an instance names.
@@ -135,12 +138,8 @@ impl Templates {
         if updates.is_empty() {
             return Ok(());
         }
-        let mut draft = map.draft().in_project(&self.project);
-        let (mut patch, _) = write_updates(&mut draft, updates, &self.project, &same_zone)
-            .and_then(|()| draft.finish())
-            .map_err(|cause| TemplateError::Unreadable { name: name.clone(), cause: cause.to_string() })?;
-        map.apply(&mut patch);
-        Ok(())
+        edit_map_in_project(map, &self.project, |draft| write_updates(draft, updates, &self.project, &same_zone))
+            .map_err(|cause| TemplateError::Unreadable { name: name.clone(), cause: cause.to_string() })
     }
 }
 
@@ -166,11 +165,5 @@ fn adopt_strays(map: &mut Map, root: ObjectId) -> Result<(), EditError> {
             changes.push((object.id(), of_properties(properties)));
         }
     }
-    if !changes.is_empty() {
-        let mut draft = map.draft();
-        draft.change(changes)?;
-        let (mut patch, _) = draft.finish()?;
-        map.apply(&mut patch);
-    }
-    Ok(())
+    if changes.is_empty() { Ok(()) } else { edit_map(map, |draft| draft.change(changes)) }
 }

@@ -16,7 +16,8 @@ use super::template::{Piece, Template};
 use super::values::{Fields, Properties, TYPE, key_property, unlinked};
 use crate::commands::relations::placing::{ZoneAt, as_written, in_zone, move_objects};
 use crate::commands::relations::references::{PropertyChange, of_properties, single};
-use crate::commands::relations::{Frame, differing_vectors, origin_of};
+use crate::commands::relations::with_differing_vectors;
+use crate::commands::relations::{Frame, origin_of};
 
 /// What an instance stands in.
 #[derive(Clone, Copy, PartialEq)]
@@ -138,13 +139,8 @@ impl Update {
     ) {
         let member = &instance.members[member];
         let object = member.object;
-        let old = object.world_transform();
-        let [moves, turns, scales] = differing_vectors(old, in_world, template.order);
-        if moves || turns || scales {
-            let pos = if moves { in_world.pos } else { old.pos };
-            let rotate = if turns { in_world.rotate } else { old.rotate };
-            let scale = if scales { in_world.scale } else { old.scale };
-            self.moves.push((object.id(), Transform { pos, rotate, scale }));
+        if let Some(moved) = with_differing_vectors(object.world_transform(), in_world, template.order) {
+            self.moves.push((object.id(), moved));
         }
         let mut changes = Vec::new();
         if links.uid.is_some() && object.uid().is_none() {

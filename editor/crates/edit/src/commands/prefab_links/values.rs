@@ -6,6 +6,8 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::{LAYER, PARENT, PREFAB, PREFAB_OVERRIDES, PREFAB_PIECE, PREFAB_REMOVED, UID};
 use engine_map::{Name, Object, Uid};
 
+use crate::commands::relations::references::listing;
+use crate::commands::relations::references::removal;
 use crate::commands::relations::references::{PropertyChange, single};
 
 /// The name of an object's type as a field. No property can be mistaken for it, since their names have no brackets.
@@ -106,7 +108,7 @@ impl Fields {
 
     /// The `PrefabOverrides` that lists them.
     pub fn as_overrides(&self) -> PropertyChange {
-        (PREFAB_OVERRIDES.to_owned(), if self.0.is_empty() { None } else { Some(self.0.clone()) })
+        listing(PREFAB_OVERRIDES, self.0.clone())
     }
 }
 
@@ -143,14 +145,14 @@ pub fn removed_property(keys: &[Uid]) -> PropertyChange {
     let mut written: Vec<_> = keys.iter().map(written_key).collect();
     written.sort();
     written.dedup();
-    (PREFAB_REMOVED.to_owned(), if written.is_empty() { None } else { Some(written) })
+    listing(PREFAB_REMOVED, written)
 }
 
 /// The changes that make an ordinary object of a piece or an instance.
 pub fn unlinked(object: &Object<'_>) -> Vec<PropertyChange> {
     let mut links = vec![key_property(None), Fields::default().as_overrides()];
     if object.prefab().is_some() {
-        links.extend([single(PREFAB, None::<&str>), removed_property(&[])]);
+        links.extend([removal(PREFAB), removed_property(&[])]);
     }
     links
 }

@@ -7,7 +7,8 @@ use foldhash::HashSet;
 
 use super::follow::{finish_by_updating, instance_around, update_instances};
 use crate::commands::edit::{Edit, Planner};
-use crate::commands::objects::targets::existing;
+use crate::commands::map_edit::edit_map_in_project;
+use crate::commands::objects::targets::existing_object;
 use crate::commands::prefab_links::capture::{Captured, capture};
 use crate::commands::prefab_links::instance::{Instance, Member};
 use crate::commands::prefab_links::release::{OuterOverrides, outer_key, release};
@@ -25,7 +26,7 @@ impl Edit for ApplyPrefab {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let level = planner.level;
         let map = &level.map;
-        let target = existing(map, &[self.0])?[0];
+        let target = existing_object(map, self.0)?;
         let outermost = instance_around(map, &target)?;
         let root = std::iter::once(target).chain(map.ancestors(&target)).find(|group| group.prefab().is_some());
         let root = root.unwrap_or(outermost);
@@ -60,12 +61,12 @@ impl Edit for ApplyPrefab {
 /// A state of the map in which an instance is one in its own right, and differs from its prefab only by its overrides.
 /// So applying an instance that is out of date takes back nobody's later work.
 fn standing_alone(map: &Map, root: &Object<'_>, templates: &Templates) -> Result<Map, EditError> {
-    let mut draft = map.draft().in_project(&templates.project);
     let objects = map.with_descendants(vec![*root]);
-    draft.change(overrides::as_changes(release(map, &objects, templates, OuterOverrides::Drop)))?;
-    update_instances(&mut draft, objects.iter().map(Object::id), templates, &same_zone)?;
     let mut alone = map.clone();
-    alone.apply(&mut draft.finish()?.0);
+    edit_map_in_project(&mut alone, &templates.project, |draft| {
+        draft.change(overrides::as_changes(release(map, &objects, templates, OuterOverrides::Drop)))?;
+        update_instances(draft, objects.iter().map(Object::id), templates, &same_zone)
+    })?;
     Ok(alone)
 }
 
@@ -103,11 +104,6 @@ pub(super) fn link_new_pieces(
 /// The instances of a prefab, and of every prefab that it is nested in.
 fn instances_holding(map: &Map, name: &Name, templates: &Templates) -> Vec<ObjectId> {
     let instances = &map.relations().instances;
-    let holds_it = |other: &&Name| {
-        *other == name
-            || templates
-                .get(other)
-                .is_ok_and(|outer| outer.pieces.iter().any(|piece| piece.prefab.as_ref() == Some(name)))
-    };
+    let holds_it = |other: &&Name| *other == name || templates.get(other).is_ok_and(|outer| outer.holds(name));
     instances.keys().filter(holds_it).flat_map(|prefab| instances.get(prefab)).collect()
 }

@@ -111,9 +111,7 @@ impl Edit for DeletePrefab {
         }
         let templates = Templates::of(level);
         for (outer, _) in level.prefabs.all() {
-            let holds_it = templates
-                .get(outer)
-                .is_ok_and(|outer| outer.pieces.iter().any(|piece| piece.prefab.as_ref() == Some(name)));
+            let holds_it = templates.get(outer).is_ok_and(|outer| outer.holds(name));
             require(!holds_it, &format!("the prefab `{outer}` holds it: take it out of that first"))?;
         }
         let mut instances: Vec<Object<'_>> = level.map.objects(level.map.relations().instances.get(name));

@@ -9,6 +9,7 @@ use engine_map::{Draft, EditError, Map, Object, ObjectId, Uid};
 use rayon::prelude::*;
 
 use crate::commands::edit::{Edit, Planner};
+use crate::commands::objects::targets::existing_object;
 use crate::commands::objects::targets::{describe, existing};
 use crate::commands::prefab_links::instance::Instance;
 use crate::commands::prefab_links::update::{Host, Update, write_updates};
@@ -91,7 +92,7 @@ pub struct KeepDifferences(pub ObjectId);
 impl Edit for KeepDifferences {
     fn plan(&self, planner: &mut Planner<'_>) -> Result<String, EditError> {
         let level = planner.level;
-        let root = instance_around(&level.map, &existing(&level.map, &[self.0])?[0])?;
+        let root = instance_around(&level.map, &existing_object(&level.map, self.0)?)?;
         let template = Templates::of(level).of_instance(&root)?;
         planner.follows_prefabs = true;
         if let Some(instance) = Instance::of(&level.map, root.id()) {

@@ -128,6 +128,16 @@ pub fn differing_vectors(first: Transform, second: Transform, order: RotationOrd
     ]
 }
 
+/// An old transform with those vectors of a wanted one that differ by more than rounding. `None` if none does.
+pub fn with_differing_vectors(old: Transform, wanted: Transform, order: RotationOrder) -> Option<Transform> {
+    let [moves, turns, scales] = differing_vectors(old, wanted, order);
+    (moves || turns || scales).then_some(Transform {
+        pos: if moves { wanted.pos } else { old.pos },
+        rotate: if turns { wanted.rotate } else { old.rotate },
+        scale: if scales { wanted.scale } else { old.scale },
+    })
+}
+
 /// Where a group's frame starts, counted from its pivot. Moving the pivot changes this, so that the frame stays.
 pub fn origin_of(object: &Object<'_>) -> DVec3 {
     if !is_named_group(object.type_name()) {

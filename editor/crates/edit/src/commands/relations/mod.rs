@@ -9,4 +9,4 @@ pub mod ids;
 pub mod placing;
 pub mod references;
 
-pub use frame::{Frame, differing_vectors, origin_of, origin_property};
+pub use frame::{Frame, differing_vectors, origin_of, origin_property, with_differing_vectors};

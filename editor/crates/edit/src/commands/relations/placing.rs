@@ -9,6 +9,7 @@ use engine_map::{Change, Draft, EditError, Locator, Map, Object, ObjectId, Zone,
 use glam::{DVec3, Vec3Swizzles};
 
 use super::frame::{Frame, origin_of, origin_property};
+use crate::commands::rounding::to_six_decimals;
 
 /// Says which zone an object of a zone belongs in at a point of the world.
 pub type ZoneAt<'a> = &'a dyn Fn(ZoneId, DVec3) -> ZoneId;
@@ -47,8 +48,7 @@ pub fn carried<'a>(
 
 /// A transform as it reads back from a map. Members are placed by that, so that rounding does not add up between them.
 pub fn as_written(transform: Transform) -> Transform {
-    let round = |vector: DVec3| (vector * 1e6).round() / 1e6;
-    Transform { pos: transform.pos, rotate: round(transform.rotate), scale: round(transform.scale) }
+    Transform { pos: transform.pos, rotate: to_six_decimals(transform.rotate), scale: to_six_decimals(transform.scale) }
 }
 
 /// A transform in the world as one of a zone's objects has it.
@@ -59,7 +59,7 @@ pub fn in_zone(zone: &Zone, in_world: Transform) -> Transform {
 /// The change that puts a group's pivot at a point of the world and leaves its frame, for the group to be in `zone`.
 pub fn with_pivot(group: &Object<'_>, pivot: DVec3, zone: &Zone, order: RotationOrder, mark: DecimalMark) -> Change {
     let old = group.transform();
-    let new = Transform { pos: ((pivot - zone.centre()) * 1e6).round() / 1e6, ..old };
+    let new = Transform { pos: to_six_decimals(pivot - zone.centre()), ..old };
     let origin = -Frame::of(group, order).local_point(zone.centre() + new.pos);
     Change { properties: vec![origin_property(origin, mark)], ..Change::between(old, new) }
 }

@@ -1,6 +1,7 @@
-//! Rewriting the values that hold ids.
+//! Changes to the properties of objects, and to the values that hold ids.
 
 use engine_level::prelude::*;
+use engine_map::marked_as_text;
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::ids_in;
 use engine_map::wire::has_wire_name;
@@ -60,6 +61,21 @@ pub fn redirected(object: &Object<'_>, from: &Uid, to: Option<&Uid>) -> Change {
 /// A property with one value, or with `None` its removal.
 pub fn single(name: &str, value: Option<impl ToString>) -> PropertyChange {
     (name.to_owned(), value.map(|value| vec![value.to_string()]))
+}
+
+/// The removal of a property.
+pub fn removal(name: &str) -> PropertyChange {
+    (name.to_owned(), None)
+}
+
+/// A property with these values, or its removal if there are none.
+pub fn listing(name: &str, values: Vec<String>) -> PropertyChange {
+    (name.to_owned(), if values.is_empty() { None } else { Some(values) })
+}
+
+/// A value that is never taken for a reference, even if it is spelt like an id.
+pub fn as_text(value: String) -> String {
+    if Uid::is_one(&value) { marked_as_text(&value) } else { value }
 }
 
 /// Adds a change to a list, in place of any to the same property.

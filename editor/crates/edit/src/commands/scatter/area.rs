@@ -12,6 +12,8 @@ use glam::{DVec2, I64Vec2};
 use super::options::{Habitat, Purpose};
 use super::placer::{Placer, ScatterWarning};
 use crate::commands::brush::Trail;
+use crate::commands::geometry::cells_under;
+use crate::commands::geometry::clipped;
 use crate::commands::geometry::{around, around_all, nearest_on};
 use crate::commands::refusal::require;
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
@@ -128,16 +130,12 @@ fn candidates(
     seed: u64,
 ) -> Result<impl Iterator<Item = Candidate> + use<>, EditError> {
     let ground = around_all(zones.iter().map(|placed| placed.footprint));
-    let min = area.min.max(ground.min);
-    let max = area.max.min(ground.max);
+    let area = clipped(area, ground);
     let cell_size = (100.0 / density).sqrt();
     // An area with no width still has a row of cells.
-    let count = ((max - min) / cell_size).max(DVec2::ONE).element_product();
+    let count = (area.size() / cell_size).max(DVec2::ONE).element_product();
     require(count <= MOST_OBJECTS, "that would be more than two million objects")?;
-    let first = (min / cell_size).floor().as_i64vec2();
-    let last = (max / cell_size).floor().as_i64vec2();
-    let cells = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y)));
-    Ok(cells.map(move |cell| {
+    Ok(cells_under(area, cell_size).map(move |cell| {
         let jitter =
             DVec2::new(cell_hash(cell, Purpose::OffsetX.salt(seed)), cell_hash(cell, Purpose::OffsetZ.salt(seed)));
         Candidate { cell, point: (cell.as_dvec2() + jitter) * cell_size }

@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 use glam::{DVec2, I64Vec2};
 
+use crate::commands::geometry::{around, cell_at, cells_under};
+
 /// A circle that is more cells wide than this stays out of the grid, and is tested for every point.
 const WIDEST: f64 = 8.0;
 
@@ -31,22 +33,14 @@ impl<T: Copy> CircleGrid<T> {
             self.large.push(circle);
             return;
         }
-        let first = self.cell_of(centre - radius);
-        let last = self.cell_of(centre + radius);
-        for y in first.y..=last.y {
-            for x in first.x..=last.x {
-                self.cells.entry(I64Vec2::new(x, y)).or_default().push(circle);
-            }
+        for cell in cells_under(around([centre], radius), self.cell_size) {
+            self.cells.entry(cell).or_default().push(circle);
         }
     }
 
     /// The items of the circles that a point is inside.
     pub fn covering(&self, point: DVec2) -> impl Iterator<Item = T> {
-        let near = self.cells.get(&self.cell_of(point)).into_iter().flatten().chain(&self.large);
+        let near = self.cells.get(&cell_at(point, self.cell_size)).into_iter().flatten().chain(&self.large);
         near.filter(move |circle| circle.centre.distance(point) < circle.radius).map(|circle| circle.item)
-    }
-
-    fn cell_of(&self, point: DVec2) -> I64Vec2 {
-        (point / self.cell_size).floor().as_i64vec2()
     }
 }

@@ -27,7 +27,7 @@ use crate::wording::counted;
 use placer::Placer;
 
 pub(super) use circle_grid::CircleGrid;
-pub(super) use models::{ModelFit, Models, usual_scale};
+pub(super) use models::{ModelFit, Models};
 pub(super) use obstacles::Obstacles;
 pub(super) use options::Purpose;
 pub use options::{Habitat, Mix, Variety};

@@ -11,6 +11,7 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use crate::commands::prefab_links::Templates;
 use crate::commands::rounding::tidy;
+use crate::commands::zone_queries::first_declaration;
 use crate::commands::zone_queries::is_known_type;
 
 /// Looks up what the names of a mix stand for.
@@ -48,7 +49,7 @@ impl<'a> Models<'a> {
             return self.bounds_of_prefab(zone, name);
         }
         let in_project = || level.project.object_type(name).map(|listed| &listed.declaration);
-        let elsewhere = || level.map.locations().all().iter().find_map(|location| location.declaration(name));
+        let elsewhere = || first_declaration(&level.map, name);
         let Some(declared) = level.map.declaration(zone, name).or_else(in_project).or_else(elsewhere) else {
             return Ok(None);
         };
@@ -71,11 +72,6 @@ impl<'a> Models<'a> {
         }
         Ok(if all.is_empty() { None } else { Some(all) })
     }
-}
-
-/// The scale that the project gives new objects of a type.
-pub fn usual_scale(level: &Level, name: &Name) -> f64 {
-    level.project.object_type(name).and_then(|listed| listed.scale).unwrap_or(1.0)
 }
 
 impl ModelFit {

@@ -15,7 +15,7 @@ use engine_map::{Name, Object, Zone};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::circle_grid::CircleGrid;
-use crate::commands::geometry::distance_to;
+use crate::commands::geometry::extent_from_origin;
 
 /// How far an origin stays from a wall.
 const CLEARANCE: f64 = 0.5;
@@ -93,8 +93,8 @@ impl Obstacles {
             match level.model(declared) {
                 Ok(model) if model.triangle_count() == 0 => {}
                 Ok(model) => {
-                    let Bounds { min, max } = model.bounds();
-                    solid_types.push(SolidType { name, model, extent: min.abs().max(max.abs()), is_scattered });
+                    let extent = extent_from_origin(model.bounds());
+                    solid_types.push(SolidType { name, model, extent, is_scattered });
                 }
                 Err(cause) => {
                     if !is_scattered && level.likely_footprint(zone).is_some_and(|footprint| footprint.overlaps(&area))
@@ -120,7 +120,7 @@ impl Obstacles {
         for object in objects.filter(|object| !object.is_terrain()) {
             let Some(solid) = solid_types.iter().find(|solid| solid.name == object.type_name()) else { continue };
             let mut transform = object.world_transform();
-            if distance_to(&area, transform.pos.xz()) <= (solid.extent * transform.scale).length() + CLEARANCE {
+            if area.distance_to(transform.pos.xz()) <= (solid.extent * transform.scale).length() + CLEARANCE {
                 let origin = std::mem::take(&mut transform.pos);
                 // What is flattened to nothing along one axis still covers ground along the others.
                 transform.scale = transform.scale.map(|factor| if factor == 0.0 { 1e-3 } else { factor });
@@ -153,7 +153,7 @@ impl Obstacle {
     fn covers(&self, point: DVec3) -> bool {
         let point = point - self.origin;
         let Bounds { min, max } = self.bounds;
-        if distance_to(&self.bounds.footprint(), point.xz()) > CLEARANCE {
+        if self.bounds.footprint().distance_to(point.xz()) > CLEARANCE {
             return false;
         }
         // On a slope, the ground here may be above or below the whole object.

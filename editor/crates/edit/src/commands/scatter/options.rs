@@ -10,9 +10,9 @@ use engine_map::{EditError, Name};
 use glam::{DVec2, I64Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::models::usual_scale;
 use crate::commands::refusal::require;
 use crate::commands::rounding::tidy;
+use crate::palette::usual_scale;
 
 const WIDEST_MARGIN: f64 = 20.0;
 

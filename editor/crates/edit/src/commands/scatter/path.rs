@@ -4,12 +4,13 @@ use engine_level::prelude::*;
 use engine_map::{EditError, ZoneId};
 use glam::{DVec2, I64Vec2};
 
-use super::models::{ModelFit, usual_scale};
+use super::models::ModelFit;
 use super::placer::{Placer, ScatterWarning};
 use super::polyline::{self, OnLine, curve_through};
 use crate::commands::geometry::around;
 use crate::commands::refusal::{check_points, require};
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
+use crate::palette::usual_scale;
 
 const MOST_OBJECTS: f64 = 100_000.0;
 

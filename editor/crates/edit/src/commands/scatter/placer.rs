@@ -18,7 +18,6 @@ use super::obstacles::{Obstacles, UnknownObstacle};
 use super::options::{Habitat, Mix};
 use super::soil::Soil;
 use crate::commands::edit::Planner;
-use crate::commands::geometry::with_margin;
 use crate::commands::prefabs::add_instances;
 use crate::commands::rounding::tidy;
 use crate::commands::zone_layout::{PlacedZone, ZoneLayout};
@@ -103,7 +102,7 @@ impl<'a> Placer<'a> {
 
     /// Loads the ground and notes the objects of the zones in and around an area, and returns those zones.
     pub fn load_zones(&mut self, layout: &ZoneLayout, area: Footprint) -> Vec<PlacedZone> {
-        let near: Vec<_> = layout.under(with_margin(area, self.spacing())).cloned().collect();
+        let near: Vec<_> = layout.under(area.grown(self.spacing())).cloned().collect();
         for PlacedZone { zone, .. } in &near {
             if self.grounds.contains_key(&zone.id()) {
                 continue;

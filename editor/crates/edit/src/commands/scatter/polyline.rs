@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::shape::bezier;
+
 /// A place on a line.
 pub struct OnLine {
     pub point: DVec2,
@@ -52,10 +54,7 @@ pub fn curve_through(points: &[DVec2]) -> Vec<DVec2> {
         let from_handle = from + tangent(index - 1) * from.distance(to) / 3.0;
         let to_handle = to - tangent(index) * from.distance(to) / 3.0;
         for step in 1..=STEPS {
-            let done = f64::from(step) / f64::from(STEPS);
-            let left = f64::from(STEPS - step) / f64::from(STEPS);
-            let pull = (from_handle * left + to_handle * done) * 3.0 * left * done;
-            curve.push(from * left.powi(3) + pull + to * done.powi(3));
+            curve.push(bezier([from, from_handle, to_handle, to], f64::from(step) / f64::from(STEPS)));
         }
     }
     curve

@@ -6,6 +6,8 @@ use engine_level::prelude::*;
 use engine_map::look::{Environment, Settings, environment_holder};
 use engine_map::{Change, Draft, EditError, Map, Object, ObjectId, Zone};
 
+use crate::commands::relations::references::of_properties;
+
 /// A terrain that has become the first of a location takes the environment of the one that it was in. One that has
 /// stopped being first, or is a new copy of one, loses its own.
 pub fn follow_locations(draft: &mut Draft<'_>, before: &Map) -> Result<(), EditError> {
@@ -53,5 +55,5 @@ fn environment_change(from: Option<Object<'_>>, to: &Object<'_>) -> Option<(Obje
         (wanted != to.property(setting.property)).then(|| (setting.property.to_owned(), wanted))
     });
     let properties: Vec<_> = differing.collect();
-    (!properties.is_empty()).then_some((to.id(), Change { properties, ..Change::default() }))
+    (!properties.is_empty()).then_some((to.id(), of_properties(properties)))
 }

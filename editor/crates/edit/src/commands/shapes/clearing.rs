@@ -15,8 +15,9 @@ use glam::Vec3Swizzles;
 
 use super::region::{Region, footprint_of, tile_of};
 use super::site::SiteZone;
-use super::stack::{Local, Stack};
+use super::stack::{LocalShapes, Stack};
 use crate::commands::edit::Planner;
+use crate::commands::relations::references::removal;
 use crate::commands::relations::references::{of_properties, single};
 use crate::commands::zone_queries::is_known_type;
 use crate::shape::catalogue::CLEARS;
@@ -30,6 +31,15 @@ pub struct Clearing<'a> {
     pub stack: &'a Stack,
     /// Whether the shape at an index of the stack takes part.
     pub counts: &'a (dyn Fn(usize) -> bool + Sync),
+}
+
+/// An object that is cleared, or that could be.
+pub struct Clearable<'a> {
+    pub object: Object<'a>,
+    /// The type that it has when it is not cleared.
+    own_type: Name,
+    /// Whether it should be cleared.
+    pub is_in_the_way: bool,
 }
 
 /// The type that an object has, or had before it was cleared.
@@ -53,9 +63,9 @@ impl Clearing<'_> {
         (self.counts)(index) && !entry.is_sea() && entry.shape.options.names(&CLEARS).iter().any(is_meant)
     }
 
-    /// The objects of a level in a region that are cleared or could be, each with its own type and whether it should be.
+    /// The objects of a level in a region that are cleared or could be.
     /// That level differs from the stack's only by the shapes having been laid on its ground.
-    pub fn survey<'l>(&self, level: &'l Level, region: &Region) -> Vec<(Object<'l>, Name, bool)> {
+    pub fn survey<'l>(&self, level: &'l Level, region: &Region) -> Vec<Clearable<'l>> {
         let mut found = Vec::new();
         if !level.map.is_built_in(&level.project, &Name::new(CLEARED)) {
             return found;
@@ -69,23 +79,26 @@ impl Clearing<'_> {
                 let is_cleared_by_any =
                     |name: &&Name| is_named_cleared(name) || near.iter().any(|index| self.clears_type(*index, name));
                 let types: Vec<_> = zone.object_types().iter().filter(is_cleared_by_any).collect();
-                let mut locals = HashMap::<_, Local<'_>>::default();
+                let mut locals = HashMap::<_, LocalShapes<'_>>::default();
                 for object in
                     zone.objects_of_types(|name| types.contains(&name)).filter(|object| object.maker().is_none())
                 {
                     let pos = object.world_transform().pos;
-                    let Some(name) = region.contains(pos.xz()).then(|| own_type(&object)).flatten() else { continue };
+                    if !region.contains(pos.xz()) {
+                        continue;
+                    }
+                    let Some(name) = own_type(&object) else { continue };
                     let tile = tile_of(pos.xz());
                     let local = locals.entry(tile).or_insert_with(|| {
                         self.stack.local(site, self.stack.entries.len(), footprint_of(tile), MARGIN)
                     });
-                    let is_in_the_way = local.0.iter().any(|(index, patch)| {
+                    let is_in_the_way = local.patches.iter().any(|(index, patch)| {
                         (patch.is_road_at(pos.xz(), MARGIN)
                             || patch.is_water_at(pos.xz(), pos.y, MARGIN)
                             || patch.is_clearing_at(pos.xz()))
                             && self.clears_type(*index, &name)
                     });
-                    found.push((object, name, is_in_the_way));
+                    found.push(Clearable { object, own_type: name, is_in_the_way });
                 }
             }
         }
@@ -102,11 +115,11 @@ impl Clearing<'_> {
         let level = planner.level;
         let mut changes: Vec<(ObjectId, Change)> = Vec::new();
         let mut by_new_type = BTreeMap::<Name, Vec<ObjectId>>::new();
-        for (object, name, is_in_the_way) in self.survey(level, region) {
+        for Clearable { object, own_type: name, is_in_the_way } in self.survey(level, region) {
             let (property, new_type) = match (is_named_cleared(object.type_name()), is_in_the_way) {
                 (false, true) if placed_by_hand.contains(&object.id()) => (single(KEPT, Some(true)), None),
                 (false, true) => (single(WAS, Some(&name)), Some(Name::new(CLEARED))),
-                (true, false) if is_known_type(level, &name) => (single(WAS, None::<&str>), Some(name)),
+                (true, false) if is_known_type(level, &name) => (removal(WAS), Some(name)),
                 (true, _) | (false, false) => continue,
             };
             changes.push((object.id(), of_properties(vec![property])));

@@ -13,6 +13,8 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::{LAYER, ORIGIN, PREFAB, UID};
 use engine_map::{Change, Draft, EditError, Map, Name, Object, ObjectChange, Uid};
 
+use crate::commands::relations::references::listing;
+use crate::commands::relations::references::removal;
 use crate::commands::relations::references::{PropertyChange, of_properties, single};
 use crate::shape::{self, KEPT, OMIT, Point};
 
@@ -50,11 +52,11 @@ pub fn is_as_made(project: &Project, object: &Object<'_>) -> bool {
 /// The change that makes a generated object an ordinary one, which no shape disturbs.
 pub fn release(object: &Object<'_>) -> Change {
     let slot = object.generated_tag().map_or_else(|| true.to_string(), |tag| tag.slot);
-    of_properties(vec![single(GENERATED_BY, None::<&str>), single(KEPT, Some(slot))])
+    of_properties(vec![removal(GENERATED_BY), single(KEPT, Some(slot))])
 }
 
 pub fn omit_property(slots: &BTreeSet<String>) -> PropertyChange {
-    (OMIT.to_owned(), (!slots.is_empty()).then(|| slots.iter().cloned().collect()))
+    listing(OMIT, slots.iter().cloned().collect())
 }
 
 /// Adds slots to those that shapes leave empty.

@@ -1,11 +1,16 @@
 //! The part of the world in which something is to be generated again, as square tiles.
 
+use engine_assets::raster::grid;
 use engine_base::prelude::*;
 use engine_base::space::Footprint;
 use foldhash::HashSet;
+use glam::UVec2;
 use glam::{DVec2, I64Vec2};
 
-use crate::commands::geometry::{around_all, with_margin};
+use crate::commands::geometry::around_all;
+use crate::commands::geometry::cell_at;
+use crate::commands::geometry::cells_under;
+use crate::commands::geometry::clipped;
 
 /// The width of a tile.
 pub const TILE: f64 = 16.0;
@@ -23,21 +28,15 @@ pub struct Region {
 }
 
 pub fn tile_of(point: DVec2) -> I64Vec2 {
-    (point / TILE).floor().as_i64vec2()
+    cell_at(point, TILE)
 }
 
 pub fn footprint_of(tile: I64Vec2) -> Footprint {
     Footprint { min: tile.as_dvec2() * TILE, max: (tile + 1).as_dvec2() * TILE }
 }
 
-/// The part of one rectangle that lies in another. It is inside out if there is none.
-pub fn clipped(area: Footprint, to: Footprint) -> Footprint {
-    Footprint { min: area.min.max(to.min), max: area.max.min(to.max) }
-}
-
 pub fn tiles_under(area: Footprint) -> impl Iterator<Item = I64Vec2> {
-    let [first, last] = [area.min, area.max].map(tile_of);
-    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y)))
+    cells_under(area, TILE)
 }
 
 fn tile_count(area: Footprint) -> f64 {
@@ -46,11 +45,11 @@ fn tile_count(area: Footprint) -> f64 {
 
 impl Region {
     pub fn empty(world: Footprint) -> Self {
-        Self { tiles: Some(HashSet::default()), bounds: around_all([]), world: with_margin(world, TILE) }
+        Self { tiles: Some(HashSet::default()), bounds: around_all([]), world: world.grown(TILE) }
     }
 
     pub fn everywhere(world: Footprint) -> Self {
-        let world = with_margin(world, TILE);
+        let world = world.grown(TILE);
         Self { tiles: None, bounds: world, world }
     }
 
@@ -67,7 +66,10 @@ impl Region {
     }
 
     pub fn add(&mut self, area: Footprint) {
-        let Some(tiles) = self.tiles.as_mut().filter(|_| area.meets(&self.world)) else { return };
+        let Some(tiles) = &mut self.tiles else { return };
+        if !area.meets(&self.world) {
+            return;
+        }
         let area = clipped(area, self.world);
         if tile_count(area) > MOST_TILES {
             *self = Self { tiles: None, bounds: self.world, world: self.world };
@@ -81,7 +83,11 @@ impl Region {
     /// Adds all that lies within a margin of another region.
     pub fn add_around(&mut self, other: &Self, margin: f64) {
         match &other.tiles {
-            Some(tiles) => tiles.iter().for_each(|tile| self.add(with_margin(footprint_of(*tile), margin - 1e-6))),
+            Some(tiles) => {
+                for tile in tiles {
+                    self.add(footprint_of(*tile).grown(margin - 1e-6));
+                }
+            }
             None => *self = other.clone(),
         }
     }
@@ -118,4 +124,11 @@ impl Region {
         let is_own = |tile: &I64Vec2| self.tiles.as_ref().is_none_or(|tiles| tiles.contains(tile));
         tiles_under(clipped(area, self.bounds)).filter(is_own).collect()
     }
+}
+
+/// Cuts an image of some size into the squares that are looked at together. Each is its first pixel and its last.
+pub fn blocks_of(size: UVec2) -> impl Iterator<Item = [UVec2; 2]> {
+    const SIDE: u32 = 16;
+    let firsts = grid(size.map(|pixels| pixels.div_ceil(SIDE))).map(|block| block * SIDE);
+    firsts.map(move |first| [first, (first + SIDE - 1).min(size - 1)])
 }

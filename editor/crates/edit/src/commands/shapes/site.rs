@@ -11,21 +11,21 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::terrain::paint::Paint;
 use engine_level::terrain::{Ground, UnknownGround};
-use engine_map::{EditError, ImageRole, Zone, ZoneId};
-use foldhash::HashMap;
-use glam::{DVec2, DVec3, I64Vec2, UVec2, Vec3Swizzles};
+use engine_map::{EditError, ImageRole, ZoneId};
+use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 
-use crate::commands::geometry::{around_all, with_margin};
+use crate::commands::geometry::around_all;
 use crate::commands::rounding::tidy;
 use crate::commands::underlay::Underlay;
+use crate::commands::zone_grid::ZoneGrid;
 use crate::commands::zone_layout::PlacedZone;
+use crate::commands::zone_queries::is_modelled;
 
 pub struct Site {
     level: Level,
     pub zones: Vec<SiteZone>,
     pub bounds: Footprint,
-    /// The indices of the zones that reach into each cell of a grid, in file order. No zone is wider than a cell.
-    grid: OnceLock<(f64, HashMap<I64Vec2, Vec<usize>>)>,
+    grid: OnceLock<ZoneGrid>,
     /// The first ground that was asked for and could not be read.
     unknown: OnceLock<UnknownGround>,
 }
@@ -39,14 +39,14 @@ pub struct SiteZone {
 }
 
 /// A point on the finished ground.
-pub struct Foothold<'a> {
+pub struct GroundPoint<'a> {
     pub zone: &'a SiteZone,
     pub ground: &'a Ground,
     /// Counted from the zone's centre, and rounded as it would be written.
     pub pos: DVec3,
 }
 
-impl Foothold<'_> {
+impl GroundPoint<'_> {
     pub fn in_world(&self) -> DVec3 {
         self.zone.placed.zone.centre() + self.pos
     }
@@ -56,13 +56,12 @@ impl Foothold<'_> {
 pub fn sites_of(level: &Level) -> Vec<Site> {
     let mut sites: Vec<Site> = Vec::new();
     for location in level.map.locations().all() {
-        let place =
-            |zone: &Arc<Zone>| Some(PlacedZone { zone: zone.clone(), footprint: level.likely_footprint(zone)? });
-        let zones: Vec<_> = level.map.zones()[location.zones()].iter().filter_map(place).collect();
+        let zones: Vec<_> =
+            level.map.zones()[location.zones()].iter().filter_map(|zone| PlacedZone::likely(level, zone)).collect();
         let bounds = around_all(zones.iter().map(|placed| placed.footprint));
         let joins = |site: &&mut Site| {
             let mut near = site.zones.iter().map(|own| own.placed.footprint).filter(|own| own.overlaps(&bounds));
-            with_margin(site.bounds, 1.0).meets(&bounds)
+            site.bounds.grown(1.0).meets(&bounds)
                 && !near.any(|own| zones.iter().any(|placed| placed.footprint.overlaps(&own)))
         };
         let unread =
@@ -89,21 +88,9 @@ impl Site {
     }
 
     pub fn zone_at(&self, point: DVec2) -> Option<&SiteZone> {
-        let cell_of = |point: DVec2, size: f64| (point / size).floor().as_i64vec2();
-        let (size, cells) = self.grid.get_or_init(|| {
-            let size = self.zones.iter().map(|own| own.placed.footprint.size().max_element()).fold(1.0, f64::max);
-            let mut cells = HashMap::<_, Vec<_>>::default();
-            for (index, own) in self.zones.iter().enumerate() {
-                let [first, last] =
-                    [own.placed.footprint.min, own.placed.footprint.max].map(|corner| cell_of(corner, size));
-                for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y))) {
-                    cells.entry(cell).or_default().push(index);
-                }
-            }
-            (size, cells)
-        });
-        let mut near = cells.get(&cell_of(point, *size))?.iter().map(|index| &self.zones[*index]);
-        near.find(|own| own.placed.footprint.contains(point))
+        let footprints = || self.zones.iter().map(|own| own.placed.footprint).enumerate().collect();
+        let index = self.grid.get_or_init(|| ZoneGrid::of(footprints())).under(point).next()?;
+        Some(&self.zones[index])
     }
 
     fn known<T>(&self, read: Result<T, UnknownGround>) -> Option<T> {
@@ -120,8 +107,7 @@ impl Site {
 
     /// Whether a zone's ground is a model, which shapes cannot change.
     pub fn is_modelled(&self, zone: &SiteZone) -> bool {
-        let zone = &zone.placed.zone;
-        zone.terrain().is_some_and(|terrain| self.level.map.declaration(zone.id(), &terrain.type_name).is_some())
+        is_modelled(&self.level.map, &zone.placed.zone)
     }
 
     /// The height in the world of the ground beneath the shapes. It goes on over holes.
@@ -136,7 +122,8 @@ impl Site {
 
         let last = image.size() - 1;
         let at = ground.place_on_image(point - centre.xz()).clamp(DVec2::ZERO, DVec2::ONE) * last.as_dvec2();
-        let (cell, share) = (at.as_uvec2(), at.fract());
+        let cell = at.as_uvec2();
+        let share = at.fract();
         let along = |y| {
             let [left, right] = [0, 1].map(|x| red((cell + UVec2::new(x, y)).min(last)));
             left + (right - left) * share.x
@@ -147,11 +134,11 @@ impl Site {
     }
 
     /// The finished ground at a point. `None` off the site and in a hole.
-    pub fn foothold(&self, point: DVec2) -> Option<Foothold<'_>> {
+    pub fn ground_point(&self, point: DVec2) -> Option<GroundPoint<'_>> {
         let zone = self.zone_at(point)?;
         let ground = self.ground(zone)?;
         let at = (point - zone.placed.zone.centre().xz()).map(tidy).clamp(ground.footprint.min, ground.footprint.max);
-        Some(Foothold { zone, ground, pos: at.extend(tidy(ground.solid_height(at)?)).xzy() })
+        Some(GroundPoint { zone, ground, pos: at.extend(tidy(ground.solid_height(at)?)).xzy() })
     }
 
     /// For a point on an edge, where the zone beyond has cells that are longer than `own_cell`: the two of its pixels that

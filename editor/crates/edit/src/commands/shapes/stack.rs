@@ -12,17 +12,16 @@ use engine_map::{Object, Uid};
 use glam::{DVec2, Vec3Swizzles};
 
 use super::earthwork::{Earthwork, Lake, Patch, Plot, River, Road, Spill, Spot, WIDEST_BANK};
-use super::region::{Region, clipped};
+use super::region::Region;
 use super::site::{Site, sites_of};
-use crate::commands::geometry::{around, around_all, with_margin};
-use crate::shape::catalogue::{CLEARING, COUNT, CURVED, DENSITY, LEVEL, OFFSET, SEA, TEXTURE, TYPES, VERGE, WIDTH};
-use crate::shape::{self, Curve, Fault, Kind, Shape};
+use super::size_limits::fault_of_size;
+use crate::commands::geometry::clipped;
+use crate::commands::geometry::{around, around_all};
+use crate::shape::catalogue::{CLEARING, CURVED, LEVEL, OFFSET, SEA, TEXTURE, VERGE, WIDTH};
+use crate::shape::{self, Curve, Kind, Shape};
 
 /// How deep a lake with no `Level` is at its point.
 const USUAL_DEPTH: f64 = 1.5;
-/// The most objects that an area may have, and the most ground that it may cover.
-const MOST_OBJECTS: f64 = 1e6;
-const LARGEST_AREA: f64 = 8000.0 * 8000.0;
 
 pub struct Stack {
     pub level: Level,
@@ -38,31 +37,40 @@ pub struct Entry {
     pub site: usize,
     /// The ground texture that it paints.
     pub texture: Option<usize>,
-    /// Rectangles that hold all that it can change: one around them all, and one for each stretch.
-    reach: OnceLock<(Footprint, Vec<Footprint>)>,
+    extent: OnceLock<Extent>,
     curve: OnceLock<Curve>,
     earthwork: OnceLock<Option<Earthwork>>,
 }
 
-/// What bears on one small area, in order: each patch with the index of its entry.
-#[derive(Default)]
-pub struct Local<'a>(pub Vec<(usize, Patch<'a>)>);
+/// Rectangles that hold all that a shape can change.
+pub struct Extent {
+    /// The one around them all.
+    pub bounds: Footprint,
+    /// One for each stretch, or for each piece of a lake.
+    pub parts: Vec<Footprint>,
+}
 
-impl Local<'_> {
+/// What the shapes do in one small area.
+pub struct LocalShapes<'a> {
+    /// The patches in the order in which they apply, each after the index of its entry.
+    pub patches: Vec<(usize, Patch<'a>)>,
+}
+
+impl LocalShapes<'_> {
     pub fn spot(&self, point: DVec2, height: f64) -> Spot {
         let mut spot = Spot { height, ..Spot::default() };
-        for (_, patch) in &self.0 {
+        for (_, patch) in &self.patches {
             patch.apply(point, &mut spot);
         }
         spot
     }
 
     pub fn is_road_at(&self, point: DVec2, margin: f64) -> bool {
-        self.0.iter().any(|(_, patch)| patch.is_road_at(point, margin))
+        self.patches.iter().any(|(_, patch)| patch.is_road_at(point, margin))
     }
 
     pub fn is_water_at(&self, point: DVec2, height: f64, margin: f64) -> bool {
-        self.0.iter().any(|(_, patch)| patch.is_water_at(point, height, margin))
+        self.patches.iter().any(|(_, patch)| patch.is_water_at(point, height, margin))
     }
 }
 
@@ -95,7 +103,7 @@ impl Stack {
                 shape,
                 site,
                 texture,
-                reach: OnceLock::new(),
+                extent: OnceLock::new(),
                 curve: OnceLock::new(),
                 earthwork: OnceLock::new(),
             })
@@ -117,9 +125,9 @@ impl Stack {
         self.level.map.objects(self.level.map.relations().generated.get(uid))
     }
 
-    pub fn reach(&self, index: usize) -> &(Footprint, Vec<Footprint>) {
+    pub fn extent(&self, index: usize) -> &Extent {
         let entry = &self.entries[index];
-        entry.reach.get_or_init(|| {
+        entry.extent.get_or_init(|| {
             let parts = match entry.shape.kind {
                 Kind::Lake => {
                     let pieces = self.lake(index).into_iter().flat_map(|lake| lake.pieces.values());
@@ -128,31 +136,31 @@ impl Stack {
                     let around_point = entry.shape.points.first().map(|point| around([point.at], 8.0));
                     pieces.chain(around_point).map(|piece| clipped(piece, self.sites[entry.site].bounds)).collect()
                 }
-                Kind::Area if !entry.shape.points.is_empty() => vec![around_all(stretch_reaches(&entry.shape))],
-                Kind::Area | Kind::Road | Kind::River | Kind::Line | Kind::Route => stretch_reaches(&entry.shape),
+                Kind::Area if !entry.shape.points.is_empty() => vec![around_all(stretch_footprints(&entry.shape))],
+                Kind::Area | Kind::Road | Kind::River | Kind::Line | Kind::Route => stretch_footprints(&entry.shape),
             };
-            (if parts.is_empty() { around([], 0.0) } else { around_all(parts.iter().copied()) }, parts)
+            Extent { bounds: around_all(parts.iter().copied()), parts }
         })
     }
 
     pub fn may_reach(&self, index: usize, area: Footprint) -> bool {
-        let (all, parts) = self.reach(index);
-        all.meets(&area) && parts.iter().any(|part| part.meets(&area))
+        let Extent { bounds, parts } = self.extent(index);
+        bounds.meets(&area) && parts.iter().any(|part| part.meets(&area))
     }
 
     pub fn may_reach_region(&self, index: usize, region: &Region) -> bool {
-        let (all, parts) = self.reach(index);
-        region.is_everywhere() || (all.meets(&region.bounds()) && parts.iter().any(|part| region.touches(*part)))
+        let Extent { bounds, parts } = self.extent(index);
+        region.is_everywhere() || (bounds.meets(&region.bounds()) && parts.iter().any(|part| region.touches(*part)))
     }
 
     /// What the first so many shapes do in and within a margin of an area.
-    pub fn local(&self, site: usize, count: usize, area: Footprint, margin: f64) -> Local<'_> {
+    pub fn local(&self, site: usize, count: usize, area: Footprint, margin: f64) -> LocalShapes<'_> {
         let is_near = |index: &usize| {
             let entry = &self.entries[*index];
-            entry.site == site && has_earthwork(&entry.shape) && self.may_reach(*index, with_margin(area, margin))
+            entry.site == site && has_earthwork(&entry.shape) && self.may_reach(*index, area.grown(margin))
         };
         let patch = |index| Some((index, self.earthwork(index)?.patch(area, margin)?));
-        Local((0..count).filter(is_near).filter_map(patch).collect())
+        LocalShapes { patches: (0..count).filter(is_near).filter_map(patch).collect() }
     }
 
     /// The ground at some points, as the shapes before one have left it.
@@ -189,9 +197,10 @@ impl Stack {
         let entry = &self.entries[index];
         let world = self.sites[entry.site].bounds;
         let (point, level) = self.point_and_level(index)?;
-        let mut lake = match entry.is_sea() {
-            true => Lake::sea(level, world),
-            false => Lake::flooded(point, level, world, &|points| self.sample(index, points)),
+        let mut lake = if entry.is_sea() {
+            Lake::sea(level, world)
+        } else {
+            Lake::flooded(point, level, world, &|points| self.sample(index, points))
         };
         for other in &self.sites {
             lake.keep_off(other.bounds, world);
@@ -233,83 +242,18 @@ fn has_earthwork(shape: &Shape) -> bool {
 }
 
 /// A rectangle for each stretch that holds it, however it bends, with its banks and rows.
-fn stretch_reaches(shape: &Shape) -> Vec<Footprint> {
-    let (points, options) = (&shape.points, &shape.options);
+fn stretch_footprints(shape: &Shape) -> Vec<Footprint> {
+    let points = &shape.points;
+    let options = &shape.options;
     let widest = points.iter().filter_map(|point| point.width).fold(options.number(&WIDTH), f64::max);
     let banks = if shape.changes_ground() { WIDEST_BANK } else { 4.0 };
     let margin = widest / 2.0 + f64::max(banks, 2.0 * (options.number(&VERGE) + options.number(&OFFSET)) + 4.0);
     let is_curved = options.flag(&CURVED);
-    let reach = |index: usize| {
+    let footprint = |index: usize| {
         let [from, to] = [points[index], points[(index + 1) % points.len()]];
         let bulge =
             if from.is_sharp(is_curved) && to.is_sharp(is_curved) { 0.0 } else { from.at.distance(to.at) / 4.0 };
         around([from.at, to.at], margin + bulge)
     };
-    (0..points.len().saturating_sub(usize::from(!shape.is_closed()))).map(reach).collect()
-}
-
-/// The ground that an area covers within a world.
-pub fn area_within(shape: &Shape, world: Footprint) -> f64 {
-    let corners: Vec<_> = shape.points.iter().map(|point| point.at.clamp(world.min, world.max)).collect();
-    let Some(&origin) = corners.first() else { return 0.0 };
-    let twice: f64 = corners.windows(2).map(|ends| (ends[0] - origin).perp_dot(ends[1] - origin)).sum();
-    // The halves of one that crosses itself cancel out, so its rectangle has a say too.
-    f64::max(twice.abs() / 2.0, around(corners, 0.0).size().element_product() / 8.0)
-}
-
-fn fault_of_size(shape: &Shape, world: Footprint, level: &Level) -> Option<Fault> {
-    if shape.points.is_empty() {
-        return None;
-    }
-    let bounds = around(shape.points.iter().map(|point| point.at), 0.0);
-    if !bounds.meets(&world) {
-        return Some(Fault::of_whole("lies on no zone"));
-    }
-    if shape.kind != Kind::Area || shape.options.types(&TYPES, level).is_empty() {
-        return None;
-    }
-    let count = shape
-        .options
-        .given_number(&COUNT)
-        .unwrap_or(area_within(shape, world) * shape.options.number(&DENSITY) / 100.0);
-    if count > MOST_OBJECTS {
-        Some(Fault::of_whole(format!(
-            "would have about {count:.0} objects, and the limit is a million: lower its density"
-        )))
-    } else if clipped(bounds, world).size().element_product() > LARGEST_AREA {
-        Some(Fault::of_whole("covers more than the limit of 8000 by 8000: make several areas of it"))
-    } else {
-        None
-    }
-}
-
-/// What the editor shows of a shape that takes some working out.
-#[derive(Clone, Default)]
-pub struct Inspection {
-    /// The line of a road or a river, with its heights.
-    pub course: Option<Curve>,
-    pub spill: Option<Spill>,
-    /// The level of a lake that has any water.
-    pub level: Option<f64>,
-}
-
-pub fn inspect(level: &Level, uid: &Uid) -> Inspection {
-    let stack = Stack::of(level);
-    let Some(index) = stack.index_of(uid) else { return Inspection::default() };
-    match stack.earthwork(index) {
-        Some(Earthwork::Road(Road { curve, .. }) | Earthwork::River(River { curve, .. })) => {
-            Inspection { course: Some(curve.clone()), ..Inspection::default() }
-        }
-        Some(Earthwork::Lake(lake)) => Inspection {
-            course: None,
-            spill: if stack.entries[index].is_sea() { None } else { stack.spill(index) },
-            level: Some(lake.level).filter(|level| level.is_finite()),
-        },
-        Some(Earthwork::Plot(_)) | None => Inspection::default(),
-    }
-}
-
-/// The shapes that have a fault, whether in their text or in how much they ask for.
-pub fn faulty_shapes(level: &Level) -> Vec<Shape> {
-    Stack::of(level).entries.into_iter().map(|entry| entry.shape).filter(|shape| !shape.faults.is_empty()).collect()
+    (0..points.len().saturating_sub(usize::from(!shape.is_closed()))).map(footprint).collect()
 }

@@ -7,10 +7,11 @@ use engine_map::project::Style;
 use engine_map::syntax::number::DecimalMark;
 use engine_map::{EditError, Name, ObjectId};
 
-use super::edits::{OptionChange, existing_shape};
+use super::drafting::{OptionChange, existing_shape};
 use crate::commands::edit::{Edit, Planner};
 use crate::commands::refusal::require;
 use crate::commands::types::ProjectText;
+use crate::commands::types::number;
 use crate::shape::catalogue::{CLOSED, LEVEL, ORDER};
 use crate::shape::{Kind, ShapeOption, Value};
 
@@ -34,8 +35,6 @@ pub fn options_of_style(style: &Style, kind: Kind) -> Result<Vec<OptionChange>, 
 }
 
 fn in_toml(value: &Value) -> toml_edit::Value {
-    let number =
-        |number: f64| if number.fract() == 0.0 { (number as i64).into() } else { toml_edit::Value::from(number) };
     match value {
         Value::Number(own) => number(*own),
         Value::Flag(flag) => (*flag).into(),

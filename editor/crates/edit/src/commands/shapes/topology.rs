@@ -3,16 +3,17 @@
 use engine_map::syntax::relation::UID;
 use engine_map::{EditError, ObjectId, Uid};
 
-use super::edits::{draft_shape, existing_shape, other_properties, point_properties};
+use super::drafting::{draft_shape, existing_shape, other_properties, point_properties};
 use crate::commands::edit::{Edit, Planner};
 use crate::commands::objects::targets::describe;
 use crate::commands::refusal::require;
+use crate::commands::relations::references::removal;
 use crate::commands::relations::references::{of_properties, set_in, single};
 use crate::shape::catalogue::{CLOSED, CURVED, WIDTH};
 use crate::shape::{Corner, Point, Shape, rank_points};
 
 fn require_ends(shape: &Shape) -> Result<(), EditError> {
-    require(shape.kind.has_ends(), "only a road, a river or a line can be split, joined or reversed")?;
+    require(shape.kind.has_ends(), "only a road, a river, a line or a route can be split, joined or reversed")?;
     require(!shape.points.is_empty(), "its points must be put right first: see the Problems panel, or `check`")
 }
 
@@ -51,7 +52,7 @@ impl Edit for SplitShape {
                 .chain(own.iter().map(|point| Point { rank: 0.0, ..*point }))
                 .collect();
             rank_points(&mut own);
-            properties.push(single(CLOSED.property, None::<&str>));
+            properties.push(removal(CLOSED.property));
         } else {
             require(0 < self.point && self.point + 1 < points.len(), "it cannot be split at an end")?;
             let mut others = other_properties(&object);

@@ -1,12 +1,12 @@
-//! Objects as solids: finding those near a box, and whether two of them touch.
+//! The solid objects of a level: which are near a box, which touch each other, and which reach the ground.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use engine_assets::LoadMode;
 use engine_assets::raster::grid;
-use engine_assets::{LoadMode, Model};
-use engine_base::space::{Bounds, Ray};
+use engine_base::space::Bounds;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::project::Project;
@@ -14,147 +14,23 @@ use engine_map::syntax::name::same_word;
 use engine_map::syntax::relation::is_named_water_surface;
 use engine_map::{ImageRole, Name, Object, ObjectId, Zone, ZoneId};
 use foldhash::{HashMap, HashSet};
-use glam::{DAffine3, DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
-use parry3d::bounding_volume::Aabb;
-use parry3d::query::details::intersection_test_aabb_triangle;
-use parry3d::shape::Triangle;
+use glam::{DVec2, UVec2};
 
+use super::body::{Body, TOUCHING};
+use super::zone_bodies::{Solid, ZoneBodies};
+use crate::commands::geometry::extent_from_origin;
 use crate::commands::rounding::tidy;
-use crate::commands::survey::{STANDING, Survey};
+use crate::commands::survey::Survey;
+use crate::commands::survey::ground_tolerance;
 
-/// Two objects that are no further apart than this touch.
-pub const TOUCHING: f64 = 0.08;
 /// How far beyond its own zone an object is looked for.
 const OVERHANG: f64 = 32.0;
-const CELL_SIZE: f64 = 8.0;
-/// An object that covers more cells than this along a side is tried for every box.
-const MOST_CELLS: i32 = 8;
-/// A zone is searched object by object this many times before a grid is made for it, which costs as much as that.
-const SEARCHES_WITHOUT_GRID: u32 = 8;
 
 /// Whether objects of a type keep their own level whatever the ground does, as water and bridges do.
 pub fn may_float(project: &Project, name: &Name) -> bool {
     match project.object_type(name) {
         Some(listed) => listed.waive.iter().any(|code| same_word(code, "floating")),
         None => is_named_water_surface(name),
-    }
-}
-
-/// An object with its model.
-#[derive(Clone)]
-pub struct Body<'a> {
-    pub object: Object<'a>,
-    pub model: Arc<Model>,
-    /// From its model's space to the world.
-    pub matrix: DAffine3,
-    /// The box around it in the world.
-    pub bounds: Bounds,
-}
-
-impl Body<'_> {
-    /// Whether two bodies touch. Each must have a triangle in the other's own box, so that a tree's wide crown holds up
-    /// nothing that is merely under it.
-    fn touches(&self, other: &Self) -> bool {
-        self.has_triangle_in_box_of(other) && other.has_triangle_in_box_of(self)
-    }
-
-    fn has_triangle_in_box_of(&self, other: &Self) -> bool {
-        let to_other = other.matrix.inverse() * self.matrix;
-        if !to_other.is_finite() || !to_other.inverse().is_finite() {
-            return false;
-        }
-        let margin = TOUCHING / other.object.transform().scale.abs();
-        let Bounds { min, max } = other.model.bounds();
-        let their_box = Bounds { min: min - margin, max: max + margin };
-        let aabb = Aabb::new(their_box.min.as_vec3(), their_box.max.as_vec3());
-        self.model.surface().triangles_in(their_box.transformed(&to_other.inverse())).into_iter().any(|corners| {
-            let corners = corners.map(|corner| to_other.transform_point3(corner.as_dvec3()).as_vec3());
-            intersection_test_aabb_triangle(&aabb, &Triangle::from(corners))
-        })
-    }
-
-    /// The height at which a vertical ray from a point first meets it. `way` is 1 for up and -1 for down.
-    pub fn height_from(&self, origin: DVec3, way: f64) -> Option<f64> {
-        let to_model = self.matrix.inverse();
-        if !to_model.is_finite() {
-            return None;
-        }
-        Some(origin.y + way * self.model.cast(&Ray { origin, direction: DVec3::Y * way }.transformed(&to_model))?)
-    }
-}
-
-/// The model of a type, and how far it extends from its origin along each axis.
-struct Solid {
-    model: Arc<Model>,
-    extent: DVec3,
-}
-
-struct ZoneBodies<'a> {
-    zone: &'a Zone,
-    solids: HashMap<&'a Name, Solid>,
-    searches: Cell<u32>,
-    grid: OnceCell<Grid<'a>>,
-}
-
-#[derive(Default)]
-struct Grid<'a> {
-    cells: HashMap<IVec2, Vec<Object<'a>>>,
-    large: Vec<Object<'a>>,
-}
-
-/// The first and the last cell that an area covers.
-fn cells_of(min: DVec2, max: DVec2) -> [IVec2; 2] {
-    [min, max].map(|corner| (corner / CELL_SIZE).floor().as_ivec2())
-}
-
-fn cells_between([first, last]: [IVec2; 2]) -> Option<impl Iterator<Item = IVec2>> {
-    let is_small = last.saturating_sub(first).max_element() < MOST_CELLS;
-    is_small.then(|| (first.x..=last.x).flat_map(move |x| (first.y..=last.y).map(move |y| IVec2::new(x, y))))
-}
-
-impl<'a> ZoneBodies<'a> {
-    /// The radius around an object's origin that holds it however it is turned.
-    fn radius_of(&self, object: &Object<'a>) -> Option<f64> {
-        Some((self.solids.get(object.type_name())?.extent * object.transform().scale).length())
-    }
-
-    fn make_grid(&self) -> Grid<'a> {
-        let mut grid = Grid::default();
-        for object in self.zone.objects() {
-            let Some(radius) = self.radius_of(&object) else { continue };
-            let at = object.transform().pos.xz();
-            match cells_between(cells_of(at - radius, at + radius)) {
-                Some(cells) => {
-                    for cell in cells {
-                        grid.cells.entry(cell).or_default().push(object);
-                    }
-                }
-                None => grid.large.push(object),
-            }
-        }
-        grid
-    }
-
-    /// The objects that may reach into a box of the world.
-    fn candidates(&self, bounds: Bounds) -> Vec<Object<'a>> {
-        let min = bounds.min - self.zone.centre();
-        let max = bounds.max - self.zone.centre();
-        let is_near = |object: &Object<'a>| {
-            let pos = object.transform().pos;
-            self.radius_of(object).is_some_and(|radius| pos.distance(pos.max(min).min(max)) <= radius)
-        };
-        self.searches.set(self.searches.get() + 1);
-        if self.searches.get() > SEARCHES_WITHOUT_GRID
-            && let Some(cells) = cells_between(cells_of(min.xz(), max.xz()))
-        {
-            let grid = self.grid.get_or_init(|| self.make_grid());
-            let in_cells = cells.filter_map(|cell| grid.cells.get(&cell)).flatten();
-            let mut found: Vec<_> = in_cells.chain(&grid.large).copied().filter(is_near).collect();
-            found.sort_unstable_by_key(Object::index);
-            found.dedup_by_key(|object| object.id());
-            return found;
-        }
-        self.zone.objects().filter(is_near).collect()
     }
 }
 
@@ -193,13 +69,9 @@ impl<'a> Bodies<'a> {
             self.is_waiting.set(self.is_waiting.get() || loaded.is_none());
             // A model that cannot be read is among the map's problems, and holds nothing up.
             let model = loaded?.ok().filter(|model| model.triangle_count() > 0)?;
-            let Bounds { min, max } = model.bounds();
-            Some((name, Solid { model, extent: min.abs().max(max.abs()) }))
+            Some((name, Solid { extent: extent_from_origin(model.bounds()), model }))
         };
-        let make = || {
-            let solids = zone.object_types().iter().filter_map(solid).collect();
-            Rc::new(ZoneBodies { zone, solids, searches: Cell::new(0), grid: OnceCell::new() })
-        };
+        let make = || Rc::new(ZoneBodies::new(zone, zone.object_types().iter().filter_map(solid).collect()));
         self.zones.borrow_mut().entry(zone.id()).or_insert_with(make).clone()
     }
 
@@ -226,6 +98,11 @@ impl<'a> Bodies<'a> {
 
     /// The bodies whose boxes reach into a box that lies in or near a zone.
     pub fn near(&self, home: &'a Zone, bounds: Bounds) -> Vec<Body<'a>> {
+        self.candidates(home, bounds).filter(|body| body.bounds.meets(&bounds)).collect()
+    }
+
+    /// The bodies that reach into a box or have their origins in it, and some others.
+    fn candidates(&self, home: &'a Zone, bounds: Bounds) -> impl Iterator<Item = Body<'a>> {
         let area = bounds.footprint();
         let mut zones = vec![home];
         for x in [area.min.x - OVERHANG, area.centre().x, area.max.x + OVERHANG] {
@@ -236,8 +113,8 @@ impl<'a> Bodies<'a> {
                 }
             }
         }
-        let candidates = zones.into_iter().flat_map(|zone| self.of_zone(zone).candidates(bounds));
-        candidates.filter_map(|object| self.body(object)).filter(|body| overlap(body.bounds, bounds)).collect()
+        let objects = zones.into_iter().flat_map(move |zone| self.of_zone(zone).candidates(bounds));
+        objects.filter_map(|object| self.body(object))
     }
 
     /// The outermost group that an object is in, or else itself.
@@ -251,8 +128,12 @@ impl<'a> Bodies<'a> {
         let mut seen: HashSet<_> = own.iter().map(|body| body.object.id()).collect();
         let mut found = Vec::new();
         for body in &own {
-            for other in self.near(body.object.zone(), grown(body.bounds, TOUCHING)) {
-                if !seen.contains(&other.object.id()) && body.touches(&other) {
+            let around = body.bounds_with_origin().grown(TOUCHING);
+            for other in self.candidates(body.object.zone(), around) {
+                if !seen.contains(&other.object.id())
+                    && other.bounds_with_origin().meets(&around)
+                    && body.touches(&other)
+                {
                     seen.insert(other.object.id());
                     found.push(other);
                 }
@@ -270,7 +151,7 @@ impl<'a> Bodies<'a> {
 
     /// How far from the ground an origin may be and still be on it.
     pub fn tolerance(&self) -> f64 {
-        self.survey.level.project.ground_tolerance.unwrap_or(STANDING)
+        ground_tolerance(&self.survey.level.project)
     }
 
     /// How far above the ground an object's origin is. `None` where there is no ground, or none that is known.
@@ -317,10 +198,10 @@ impl<'a> Bodies<'a> {
         let mut seen: HashSet<_> = [unit.id()].into_iter().collect();
         while let Some(current) = met.pop() {
             let bounds = self.bounds_of(current);
-            examined = examined.union(grown(bounds, TOUCHING));
-            let reach = bounds.footprint().size().max_element() / 2.0 + NEAR;
+            examined = examined.union(bounds.grown(TOUCHING));
+            let distance = bounds.footprint().size().max_element() / 2.0 + NEAR;
             if self.in_caves.borrow().contains(&current.id())
-                || self.survey.has_hole_near(current.zone(), bounds.centre() - current.zone().centre(), reach)
+                || self.survey.has_hole_near(current.zone(), bounds.centre() - current.zone().centre(), distance)
             {
                 self.in_caves.borrow_mut().extend(seen);
                 return (true, examined);
@@ -334,12 +215,4 @@ impl<'a> Bodies<'a> {
     pub fn is_above(&self, upper: Object<'a>, lower: Object<'a>) -> bool {
         self.bounds_of(upper).min.y > self.bounds_of(lower).min.y + TOUCHING
     }
-}
-
-pub fn grown(bounds: Bounds, margin: f64) -> Bounds {
-    Bounds { min: bounds.min - margin, max: bounds.max + margin }
-}
-
-pub fn overlap(first: Bounds, second: Bounds) -> bool {
-    first.min.cmple(second.max).all() && second.min.cmple(first.max).all()
 }

@@ -7,14 +7,15 @@ use engine_map::{Object, ObjectId};
 use foldhash::{HashMap, HashSet};
 use glam::{DVec3, Vec3Swizzles};
 
-use super::bodies::{Bodies, Body, TOUCHING};
+use super::bodies::Bodies;
+use super::body::{Body, TOUCHING};
 use crate::commands::rounding::tidy;
 use crate::commands::survey::STANDING;
 
 /// How far down a surface is looked for where there is no ground.
 const DEEPEST: f64 = 1000.0;
 /// An object under the ground may be in a cave if there is a hole within this distance.
-const CAVE_REACH: f64 = 200.0;
+const CAVE_DISTANCE: f64 = 200.0;
 
 /// What a dropped object lands on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -83,7 +84,8 @@ impl<'a> Fall<'_, 'a> {
         }
         if let Some(ground) = ground.filter(|ground| *ground >= pos.y) {
             // In a cave, the ground is the ceiling.
-            let is_deep = ground - pos.y > STANDING && self.bodies.survey.has_hole_near(target.zone(), pos, CAVE_REACH);
+            let is_deep =
+                ground - pos.y > STANDING && self.bodies.survey.has_hole_near(target.zone(), pos, CAVE_DISTANCE);
             let gap = if is_deep { self.gap_below(target, DEEPEST) } else { None };
             return Ok(Some(gap.map_or(ground, |gap| pos.y - gap)));
         }

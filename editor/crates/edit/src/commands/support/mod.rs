@@ -5,11 +5,14 @@
 //! this, so `bodies` works it out from the models whenever it is asked.
 
 mod bodies;
+mod body;
 mod dropping;
 mod riding;
 mod verdict;
+mod zone_bodies;
 
-pub use bodies::{Bodies, Body, may_float, overlap};
+pub use bodies::{Bodies, may_float};
+pub use body::Body;
 pub use dropping::{Onto, falls};
 pub use riding::riders;
 pub use verdict::{Verdict, judge};

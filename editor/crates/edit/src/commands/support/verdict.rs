@@ -5,7 +5,8 @@ use engine_level::prelude::*;
 use engine_map::{Object, ObjectId};
 use foldhash::HashSet;
 
-use super::bodies::{Bodies, TOUCHING, grown};
+use super::bodies::Bodies;
+use super::body::TOUCHING;
 
 /// What a search from one unit through those that it touches has found.
 pub struct Verdict {
@@ -24,7 +25,7 @@ pub fn judge<'a>(bodies: &Bodies<'a>, unit: Object<'a>, is_supported: impl Fn(Ob
     let supported = |met: &[Object<'a>], examined: Bounds| Verdict {
         units: met.iter().map(|unit| (unit.id(), false)).collect(),
         is_supported: true,
-        examined: grown(examined, TOUCHING),
+        examined: examined.grown(TOUCHING),
     };
     if bodies.stands(unit) {
         return supported(&[unit], examined);
@@ -46,5 +47,5 @@ pub fn judge<'a>(bodies: &Bodies<'a>, unit: Object<'a>, is_supported: impl Fn(Ob
         }
         units.push((current.id(), !neighbours.iter().any(|neighbour| bodies.is_above(current, *neighbour))));
     }
-    Verdict { units, is_supported: false, examined: grown(examined, TOUCHING) }
+    Verdict { units, is_supported: false, examined: examined.grown(TOUCHING) }
 }

@@ -9,6 +9,7 @@ use engine_runtime::stock_by_type_name;
 
 use super::entry;
 use super::former_names::Renaming;
+use crate::commands::zone_queries::first_declaration;
 use crate::palette;
 
 /// Turns the type that is declared as `from` into `to`. Drafts the map's share, and returns the project's.
@@ -105,7 +106,7 @@ pub fn change_model(
     to: &Declaration,
 ) -> Result<(), EditError> {
     let map = draft.map();
-    let is_declared = |name| map.locations().all().iter().any(|location| location.declaration(name).is_some());
+    let is_declared = |name| first_declaration(map, name).is_some();
     let is_used = |name| map.zones().iter().any(|zone| zone.object_types().contains(name));
     // The old name counts too, since a renaming in this draft has not reached its locations yet.
     if !names.iter().chain([&from.name]).any(|name| is_declared(name) || is_used(name)) {
@@ -194,7 +195,7 @@ fn refuse_losses(
     let map = &level.map;
     let name = &new.declaration.name;
     let is_new_name = *name != from.name && old.is_none_or(|old| !old.answers_to(name));
-    if is_new_name && map.locations().all().iter().any(|location| location.declaration(name).is_some()) {
+    if is_new_name && first_declaration(map, name).is_some() {
         return Err(EditError::new(format!("the map has a type `{name}` already: use Replace to merge the two")));
     }
     let before = Renaming::all(&level.project);

@@ -1,7 +1,8 @@
 //! Brings the former names of types and properties in a map up to date.
 //!
 //! A type is named by its objects' tags, by its declarations, by `Needs`, by a counter's `Count`, by a wire's condition,
-//! and by waivers such as `unused-mesh:oak`.
+//! by the options of shapes, by the `Was` of what those have cleared, and by waivers such as `unused-mesh:oak`.
+//!
 //! Two things are left for a designer to settle, because renaming them would lose something: a location that gives
 //! two names of one type different models, and an object that has different values under two names of one property.
 
@@ -13,9 +14,14 @@ use engine_map::project::needs::{self, NEEDS};
 use engine_map::project::{ObjectType, Project, PropertyKind, PropertySpec, PropertyValue};
 use engine_map::syntax::name::same_word;
 use engine_map::syntax::properties::{WAIVE, terrain_value_count};
+use engine_map::syntax::relation::is_named_cleared;
 use engine_map::syntax::splice::Splice;
-use engine_map::wire::{Condition, Wire, has_wire_name};
+use engine_map::wire::with_renamed_count;
+use engine_map::wire::{Wire, has_wire_name};
 use engine_map::{Declaration, Draft, EditError, Location, Map, Name, Object};
+
+use crate::commands::map_edit::edit_map;
+use crate::shape::{Kind, OptionKind, Point, WAS, split_weight};
 
 /// The problems that are about a declaration, whose waivers name its type after a colon. The others name a side there.
 const CODES_OF_DECLARATIONS: [&str; 7] =
@@ -24,12 +30,7 @@ const CODES_OF_DECLARATIONS: [&str; 7] =
 /// Replaces every former name of a type or a property in a map with today's. It reads no files, and objects keep
 /// their ids. After an error the map is as it was.
 pub fn update_names(map: &mut Map, project: &Project) -> Result<(), EditError> {
-    let mut draft = map.draft();
-    Renaming::all(project).apply(&mut draft)?;
-    // A draft only warns of objects that arrive from elsewhere, and here there are none.
-    let (mut patch, _) = draft.finish()?;
-    map.apply(&mut patch);
-    Ok(())
+    edit_map(map, |draft| Renaming::all(project).apply(draft))
 }
 
 /// Says what former names become.
@@ -192,6 +193,8 @@ impl<'a> Renaming<'a> {
                 Self::in_waiver
             } else if has_wire_name(name) && Wire::read(&property.strings(text.text)).is_ok() {
                 Self::in_wire
+            } else if let Some(rename) = self.of_shape_property(object, name) {
+                rename
             } else {
                 continue;
             };
@@ -216,14 +219,43 @@ impl<'a> Renaming<'a> {
 
     /// One value of a wire, with today's name if it is the condition.
     fn in_wire(self, value: &str) -> String {
-        if let Some((keyword, rest)) = value.trim_start().split_once(char::is_whitespace)
-            && same_word(keyword, "if")
-            && let Ok(Condition { count, .. }) = rest.parse()
-            && let Some(current) = self.new_name(&count)
-        {
-            return format!("{keyword} {}", rest.replacen(count.as_str(), current.as_str(), 1));
+        with_renamed_count(value, |name| self.new_name(name))
+    }
+
+    /// A value that is one type's name, with today's.
+    fn in_name(self, value: &str) -> String {
+        self.new_name(&Name::new(value)).map_or(value, Name::as_str).to_owned()
+    }
+
+    /// One value of a shape's mix, such as `oak 3`, with today's name.
+    fn in_mix(self, value: &str) -> String {
+        let (name, _) = split_weight(value);
+        self.in_name(name) + &value[name.len()..]
+    }
+
+    /// One value of a shape's `Clears`, with today's name. A word that means a category too stays.
+    fn in_clears(self, value: &str) -> String {
+        let mut categories = self.project.types.iter().filter_map(|listed| listed.category.as_deref());
+        if categories.any(|category| same_word(category, value)) { value.to_owned() } else { self.in_name(value) }
+    }
+
+    /// How to bring the values of a property up to date, if it is one by which shapes name types.
+    fn of_shape_property(self, object: &Object<'_>, property: &str) -> Option<fn(Self, &str) -> String> {
+        if is_named_cleared(object.type_name()) && same_word(property, WAS) {
+            return Some(Self::in_name);
         }
-        value.to_owned()
+        let option = Kind::named(object.type_name())?.option_of_property(property)?;
+        // A map may have a model of its own that is called `road`, and no such object has points.
+        if !object.properties().iter().any(|own| Point::rank_in(&own.name).is_some()) {
+            return None;
+        }
+        if option.kind == OptionKind::Mix {
+            Some(Self::in_mix)
+        } else if option.kind == OptionKind::Categories {
+            Some(Self::in_clears)
+        } else {
+            None
+        }
     }
 
     /// One value of a `Waive`, with today's name.

@@ -21,6 +21,7 @@ use crate::wording::counted;
 
 pub use former_names::{Outdated, Renaming, update_names};
 pub use ground::GroundEdit;
+pub(super) use project_keys::number;
 pub use project_keys::with_keys;
 pub(super) use project_text::ProjectText;
 pub use project_text::project_bytes;

@@ -51,7 +51,7 @@ pub enum ZoneEdit {
     /// Moves one zone to a new location.
     Secede(ZoneId, String),
     /// Gives a zone a terrain, or its terrain a position, where its links say that it lies.
-    Ground(ZoneId),
+    PlaceTerrain(ZoneId),
     PutTerrainFirst(ZoneId),
 }
 
@@ -113,7 +113,7 @@ impl Edit for ZoneEdit {
                 planner.draft.start_location(id, name)?;
                 Ok(format!("Move {} to the new location {name}", title(id)?))
             }
-            Self::Ground(id) => {
+            Self::PlaceTerrain(id) => {
                 place_terrain::place_terrain(planner, existing_zone(map, id)?)?;
                 Ok("Place a terrain".to_owned())
             }

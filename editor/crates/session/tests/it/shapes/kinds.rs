@@ -8,7 +8,7 @@ use editor_exchange::export::Scope;
 use editor_session::document::{Document, Home};
 use editor_testing::ground::{height, is_blocked};
 use editor_testing::player::{Lockstep, moving};
-use editor_testing::{assert_close, codes_in, glb_of, in_repository};
+use editor_testing::{assert_close, codes_in, glb_of, in_repository, text_of};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::water::{WaterSurface, surfaces_in};
@@ -243,4 +243,18 @@ fn a_sea_goes_to_the_horizon_but_not_over_another_location() {
         [[0.0, 0.0], [500.0, 0.0], [9000.0, 0.0]].map(|at| water_at(&level, at)),
         [None, Some(-1.0), Some(-1.0)]
     );
+}
+
+#[test]
+fn a_shape_takes_back_the_declaration_of_a_type_that_nothing_uses_any_more() {
+    let types = |types: &str| json!({"op": "set_shape", "uids": ["@wood"], "types": types});
+    let project = hills(&[wood(), types("oak")]);
+    let mut level = project.level();
+    assert_eq!(codes_in(&level), [""; 0]);
+    assert!(!text_of(&level).contains("pine"));
+
+    edit(&mut level, &[json!({"op": "add", "type": "oak", "at": [3, 3]}), types("pine")]);
+    assert!(!places(&level, "pine").is_empty());
+    edit(&mut level, &[json!({"op": "remove", "uids": ["@wood"]})]);
+    assert_eq!((places(&level, "oak").len(), codes_in(&level)), (1, vec![]));
 }

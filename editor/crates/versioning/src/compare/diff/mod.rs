@@ -8,13 +8,13 @@ mod ground_settings;
 mod group_members;
 mod location_moves;
 mod map;
+mod project;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use engine_base::path_spelling::folded_path;
 use engine_level::prefabs::PrefabFile;
 use engine_level::prelude::*;
-use engine_map::project::{FILE_NAME, Project};
 use engine_map::{Map, Name};
 
 use super::beneath_shapes::{holds_other_work, underlay_of, without_shapes};
@@ -82,7 +82,7 @@ pub fn diff_with(old: &Version, new: &Version, compared: &ComparedImages) -> Dif
         differences.push(diff_prefab([old.prefab(&name), file.as_ref()], name, new));
     }
     if old.project != new.project {
-        differences.push(diff_project(&old.project, &new.project));
+        differences.push(project::diff(&old.project, &new.project));
     }
     Differences(differences)
 }
@@ -130,45 +130,4 @@ fn diff_prefab(files: [Option<&PrefabFile>; 2], name: Name, within: &Version) ->
         },
     };
     Difference::new(Subject::Prefab(name.clone()), format!("the prefab {name}"), vec![change])
-}
-
-/// The difference between two `project.toml` files that have other bytes.
-fn diff_project(old: &[u8], new: &[u8]) -> Difference {
-    let [old, new] = [old, new].map(|bytes| Project::from_bytes(FILE_NAME.into(), bytes.to_vec()));
-    let only_in_old = old.types.iter().filter(|listed| new.object_type(&listed.declaration.name).is_none());
-    let mut changes = Vec::new();
-    for listed in new.types.iter().chain(only_in_old) {
-        let name = &listed.declaration.name;
-        let text = match [&old, &new].map(|project| listed.names().find_map(|name| project.object_type(name))) {
-            [None, _] => format!("the type {name} added"),
-            [_, None] => format!("the type {name} removed"),
-            [Some(before), _] if before.declaration.name != *name => {
-                format!("the type {} renamed to {name}", before.declaration.name)
-            }
-            [before, after] if before != after => format!("the type {name} changed"),
-            [Some(_), Some(_)] => continue,
-        };
-        changes.push(Detail::new(Verb::Changed, text));
-    }
-    let only_in_old = old.layers().iter().filter(|layer| new.layers().iter().all(|other| other.name != layer.name));
-    for layer in new.layers().iter().filter(|layer| !old.layers().contains(layer)) {
-        let verb = if old.layers().iter().any(|other| other.name == layer.name) { "changed" } else { "added" };
-        changes.push(Detail::new(Verb::Changed, format!("the layer {} {verb}", layer.name)));
-    }
-    changes.extend(only_in_old.map(|layer| Detail::new(Verb::Changed, format!("the layer {} removed", layer.name))));
-    for name in old.styles().iter().chain(new.styles()).map(|style| &style.name).collect::<BTreeSet<_>>() {
-        let listed = [&old, &new].map(|project| project.styles().iter().find(|style| style.name == *name));
-        let verb = match listed.map(|style| style.map(|style| (&style.shape, &style.options))) {
-            [None, _] => "added",
-            [_, None] => "removed",
-            [before, after] if before != after => "changed",
-            [Some(_), Some(_)] => continue,
-        };
-        changes.push(Detail::new(Verb::Changed, format!("the style {name} {verb}")));
-    }
-    changes.extend(ground_settings::changes(&old.ground, &new.ground));
-    if changes.is_empty() {
-        changes.push(Detail::new(Verb::Changed, "settings or comments changed"));
-    }
-    Difference::new(Subject::Setting(String::new()), FILE_NAME.to_owned(), changes)
 }

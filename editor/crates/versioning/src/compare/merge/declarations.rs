@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use editor_edit::commands::edit_map;
 use engine_base::path_spelling::same_path;
 use engine_level::prelude::*;
 use engine_map::{Declaration, EditError, Map, Name, Zone};
@@ -36,10 +37,8 @@ pub fn repair(
             repairs.check_use(&merged, name);
         }
     }
-    let mut draft = map.draft();
-    draft.settle_declarations(&repairs.surplus, &repairs.missing, &zones.starts_location)?;
-    let (mut patch, _) = draft.finish()?;
-    map.apply(&mut patch);
+    let Repairs { surplus, missing, .. } = repairs;
+    edit_map(&mut map, |draft| draft.settle_declarations(&surplus, &missing, &zones.starts_location))?;
     Ok(map)
 }
 

@@ -1,5 +1,6 @@
 //! Tells apart two new objects to which the sides have given one id, as two scripts that name their ids can.
 
+use editor_edit::commands::edit_map;
 use editor_edit::commands::relations::ids::unused_like;
 use editor_edit::commands::relations::references::redirected;
 use engine_map::prelude::*;
@@ -29,16 +30,16 @@ pub fn their_map_without(sides: &Sides<'_>, resolver: &ConflictResolver<'_>) -> 
     }
     doubled.sort();
 
-    let mut draft = theirs.draft();
+    let mut renamed = theirs.clone();
     for old in doubled {
-        let map = draft.map().clone();
+        let map = renamed.clone();
         let relations = map.relations();
         let new = unused_like(ours, unused_like(&map, old.clone()));
         let users = relations.holders.get(old).chain(relations.members.get(old)).chain(relations.referrers.get(old));
-        draft.change(map.objects(users).iter().map(|user| (user.id(), redirected(user, old, Some(&new)))))?;
+        let changes = map.objects(users).into_iter().map(|user| (user.id(), redirected(&user, old, Some(&new))));
+        edit_map(&mut renamed, |draft| draft.change(changes))?;
         resolver.note(MergeNote::IdChanged { old: old.clone(), new });
     }
-    let mut renamed = theirs.clone();
-    renamed.apply(&mut draft.finish()?.0);
+
     Ok(Some(renamed))
 }

@@ -3,6 +3,8 @@
 //! An environment is text on its location's first terrain, and merges as such while that stays the same terrain. Where a
 //! side has moved, removed or regrouped zones, the text would go with its zone and leave the location that it was for.
 
+use editor_edit::commands::edit_map;
+use editor_edit::commands::relations::references::of_properties;
 use engine_level::prelude::*;
 use engine_map::look::{Environment, Settings, environment_holder};
 use engine_map::{Change, EditError, Map, Object, ObjectId};
@@ -42,10 +44,7 @@ pub fn repair(
         }
     }
     if !changes.is_empty() {
-        let mut draft = map.draft();
-        draft.change(changes)?;
-        let (mut patch, _) = draft.finish()?;
-        map.apply(&mut patch);
+        edit_map(&mut map, |draft| draft.change(changes))?;
     }
     Ok(map)
 }
@@ -129,6 +128,6 @@ impl<'a> Merger<'a> {
         let terrain = self.merged.zones()[zone].terrain_object()?;
         let values = Environment::ALL.iter().map(|setting| (setting.property.to_owned(), wanted(setting.property)));
         let properties: Vec<_> = values.filter(|(name, wanted)| *wanted != terrain.property(name)).collect();
-        (!properties.is_empty()).then_some((terrain.id(), Change { properties, ..Change::default() }))
+        (!properties.is_empty()).then_some((terrain.id(), of_properties(properties)))
     }
 }

@@ -4,9 +4,10 @@
 //! ground moves up or down to the merged ground. So one that merely followed one side's ground counts as untouched
 //! there.
 
+use editor_edit::commands::ground_tolerance;
 use editor_edit::commands::land::{ALIGNED, NOTICEABLE};
 use editor_edit::commands::support::may_float;
-use editor_edit::commands::{STANDING, tidy};
+use editor_edit::commands::tidy;
 use engine_level::prelude::*;
 use engine_level::terrain::Ground;
 use engine_map::project::Project;
@@ -117,7 +118,7 @@ impl<'a> ZoneHeights<'a> {
             return GroundEffect::None;
         }
         let pos = object.transform().pos;
-        let tolerance = self.project.ground_tolerance.unwrap_or(STANDING);
+        let tolerance = ground_tolerance(self.project);
         let stands_on = |ground: f64| tidy(pos.y - ground).abs() <= tolerance;
         let is_standing_member = |member: &Object<'_>| {
             let pos = member.world_transform().pos - object.zone().centre();

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use editor_edit::commands::edit_map;
 use editor_edit::commands::stamp_of;
 use engine_assets::Raster;
 use engine_base::path_spelling::folded_path;
@@ -87,12 +88,9 @@ pub fn assign(
     }
 
     changes.retain(|_, change| !change.properties.is_empty());
-    let mut draft = merged.map.draft();
-    draft.change(
-        changes.into_iter().filter_map(|(zone, change)| Some((merged.map.zones()[zone].terrain()?.id, change))),
-    )?;
-    let (mut patch, _) = draft.finish()?;
-    merged.map.apply(&mut patch);
+    let of_terrain = |(zone, change): (usize, Change)| Some((merged.map.zones()[zone].terrain()?.id, change));
+    let changes: Vec<_> = changes.into_iter().filter_map(of_terrain).collect();
+    edit_map(&mut merged.map, |draft| draft.change(changes))?;
     Ok(merged)
 }
 

@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use editor_edit::commands::edit_map;
+use editor_edit::commands::edit_map_in_project;
 use editor_edit::commands::prefab_links::instance::{Instance, Member};
 use editor_edit::commands::prefab_links::update::{Host, Update};
 use editor_edit::commands::prefab_links::values::Fields;
@@ -13,7 +15,7 @@ use editor_edit::commands::prefab_links::{Templates, is_own_instance, overrides}
 use editor_edit::commands::prefabs::update_instances;
 use editor_edit::commands::relations::differing_vectors;
 use engine_map::prelude::*;
-use engine_map::{EditError, Map, Object, ObjectId, Uid};
+use engine_map::{Map, Object, Uid};
 
 use super::conflict::MergeNote;
 use super::fit::zone_under;
@@ -74,10 +76,8 @@ impl<'a> InstanceUpdater<'a> {
             };
             changes.extend(overrides::from_differences(&instance, &template, project, is_kept, is_left_out));
         }
-        let mut draft = before.draft();
-        match draft.change(changes).and_then(|()| draft.finish()) {
-            Ok((mut patch, _)) => map.apply(&mut patch),
-            Err(error) => self.resolver.note(MergeNote::InstancesNotUpdated(error)),
+        if let Err(error) = edit_map(map, |draft| draft.change(changes)) {
+            self.resolver.note(MergeNote::InstancesNotUpdated(error));
         }
     }
 
@@ -94,7 +94,11 @@ impl<'a> InstanceUpdater<'a> {
         let before = map.clone();
         let mut roots = self.outdated(&before);
         roots.retain(|root| is_due(&before, root));
-        if let Err(error) = self.write(map, &before, roots.iter().map(Object::id)) {
+        let zone_at = |zone, point| zone_under(&before, zone, point);
+        let updated = edit_map_in_project(map, &self.goal.project, |draft| {
+            update_instances(draft, roots.iter().map(Object::id), &self.goal, &zone_at)
+        });
+        if let Err(error) = updated {
             self.resolver.note(MergeNote::InstancesNotUpdated(error));
         }
     }
@@ -104,13 +108,6 @@ impl<'a> InstanceUpdater<'a> {
         let mut roots = map.objects(instances.keys().flat_map(|name| instances.get(name)));
         roots.retain(|root| is_own_instance(root) && !matches(map, root, &self.goal));
         roots
-    }
-
-    fn write(&self, map: &mut Map, before: &Map, roots: impl Iterator<Item = ObjectId>) -> Result<(), EditError> {
-        let mut draft = before.draft().in_project(&self.goal.project);
-        update_instances(&mut draft, roots, &self.goal, &|zone, point| zone_under(before, zone, point))?;
-        map.apply(&mut draft.finish()?.0);
-        Ok(())
     }
 
     /// An instance that matches no version of its prefab may hold work done by hand, and is left for `check`.

@@ -5,6 +5,7 @@ use engine_base::lines;
 use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
 use engine_map::syntax::scanner::Scanner;
+use engine_map::{EditError, ReadError};
 use engine_map::{Map, Name, VersionReader};
 
 use super::grounds::Grounds;
@@ -30,8 +31,24 @@ struct Writer<'a> {
     object_count: usize,
 }
 
-/// The merged map. `None` if its text does not read as the zones and objects that were written.
-pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneList, grounds: &Grounds) -> Option<Map> {
+/// Why there is no merged map.
+#[derive(Debug, thiserror::Error)]
+pub enum JoinError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("some zone or object would be lost or damaged")]
+    Misread,
+    #[error(transparent)]
+    NotRepaired(#[from] EditError),
+}
+
+/// The merged map.
+pub fn merge(
+    sides: &Sides<'_>,
+    resolver: &ConflictResolver<'_>,
+    zones: &ZoneList,
+    grounds: &Grounds,
+) -> Result<Map, JoinError> {
     let [_, ours, theirs] = sides.maps();
     let levels = SideLevels::default();
     let mut writer = Writer {
@@ -51,11 +68,11 @@ pub fn merge(sides: &Sides<'_>, resolver: &ConflictResolver<'_>, zones: &ZoneLis
         && merged.object_count() == object_count
         && merged.damage().count() <= ours.damage().count() + theirs.damage().count();
     if !reads_as_written {
-        return None;
+        return Err(JoinError::Misread);
     }
-    let merged = declarations::repair(merged, sides, resolver, zones).ok()?;
-    let merged = environments::repair(merged, &zones.order, sides, resolver).ok()?;
-    relations::repair(merged, &related, sides, resolver).ok()
+    let merged = declarations::repair(merged, sides, resolver, zones)?;
+    let merged = environments::repair(merged, &zones.order, sides, resolver)?;
+    Ok(relations::repair(merged, &related, sides, resolver)?)
 }
 
 /// Parses the text. A side that changed the encoding or the line ends has changed them for the other side's text too.
@@ -63,7 +80,7 @@ fn finish_in_merged_format(
     mut out: VersionReader<'_>,
     maps: [&Map; 3],
     resolver: &ConflictResolver<'_>,
-) -> Option<Map> {
+) -> Result<Map, JoinError> {
     let breaks = maps.map(Map::usual_line_break);
     if breaks[OURS] != breaks[THEIRS] && maps.iter().all(|map| !map.zones().is_empty()) {
         out.text = lines::with_breaks(&out.text, breaks[resolver.choose_silently(&Subject::File, breaks)]);
@@ -74,7 +91,7 @@ fn finish_in_merged_format(
     let codec = [codecs[preferred], codecs[other_side(preferred)]].into_iter().find(holds_text);
     // An empty file is UTF-8, which holds any text.
     let (utf_8, _) = Codec::decode(Vec::new(), None);
-    out.finish(codec.unwrap_or(utf_8)).ok()
+    Ok(out.finish(codec.unwrap_or(utf_8))?)
 }
 
 impl<'a> Writer<'a> {

@@ -53,6 +53,7 @@ mod removed_zones;
 mod resolver;
 mod riders;
 mod shape_edits;
+mod shape_numbering;
 mod shapes;
 mod sides;
 mod supported;
@@ -67,6 +68,7 @@ use engine_level::prelude::*;
 use engine_map::Map;
 
 use super::{Subject, Version};
+use conflict::MergeNote;
 use grounds::Grounds;
 use instances::InstanceUpdater;
 use pixels::ImageFile;
@@ -96,37 +98,50 @@ pub fn merge_into_files(versions: [&Version; 3], strategy: &Strategy, files: Opt
     } else if has_same_world(ours, base) {
         theirs.clone().completed(|path| ours.images.get(path).cloned())
     } else {
-        let lifted = Lifted::of(versions, &resolver);
-        let versions = lifted.as_ref().map_or(versions, |lifted| lifted.versions.each_ref());
-        let mut updated = type_changes::apply_to_all(versions, &project, &resolver);
         let goal = Version { project: project.clone(), prefabs: prefabs.clone(), ..ours.clone() };
-        let settings = goal.read_project();
-        if let Err(error) = layer_names::apply_to_all(&mut updated, &settings) {
-            resolver.note(conflict::MergeNote::LayerNotRenamed(error));
-        }
-        let instances = InstanceUpdater::new(&versions, &goal, &resolver);
-        if let Some(instances) = &instances {
-            for version in &mut updated {
-                instances.update_side(&mut version.map);
-            }
-        }
-        if let Err(error) = pivots::apply_to_all(&mut updated, settings.rotation_order) {
-            resolver.note(conflict::MergeNote::PivotNotSet(error));
-        }
-        let mut world = merge_with_distinct_ids(updated.each_ref(), &project, &resolver);
-        if let Some(instances) = &instances {
-            instances.keep_edits(&mut world.map, [&updated[OURS].map, &updated[THEIRS].map]);
-            instances.update_result(&mut world.map);
-        }
-        if let Some(lifted) = &lifted {
-            world = Version { project: project.clone(), prefabs: prefabs.clone(), ..world };
-            lifted.finish(&mut world, files, &resolver);
-        }
-        world
+        merge_changed_worlds(versions, &goal, files, &resolver)
     };
     let merged = Version { project, prefabs, ..world };
     lost_paint::report(versions, &merged, &resolver);
     resolver.finish(merged)
+}
+
+/// Merges maps and images that both sides have changed. `goal` has the merged project and prefabs.
+fn merge_changed_worlds(
+    versions: [&Version; 3],
+    goal: &Version,
+    files: Option<Files<'_>>,
+    resolver: &ConflictResolver<'_>,
+) -> Version {
+    let lifted = Lifted::of(versions, resolver);
+    let versions = lifted.as_ref().map_or(versions, |lifted| lifted.versions.each_ref());
+    let project = goal.read_project();
+    let instances = InstanceUpdater::new(&versions, goal, resolver);
+
+    let mut updated = type_changes::apply_to_all(versions, &goal.project, resolver);
+    if let Err(error) = layer_names::apply_to_all(&mut updated, &project) {
+        resolver.note(MergeNote::LayerNotRenamed(error));
+    }
+    if let Some(instances) = &instances {
+        for version in &mut updated {
+            instances.update_side(&mut version.map);
+        }
+    }
+    if let Err(error) = pivots::apply_to_all(&mut updated, project.rotation_order) {
+        resolver.note(MergeNote::PivotNotSet(error));
+    }
+
+    let mut world = merge_with_distinct_ids(updated.each_ref(), &goal.project, resolver);
+    world.project = goal.project.clone();
+    world.prefabs = goal.prefabs.clone();
+    if let Some(instances) = &instances {
+        instances.keep_edits(&mut world.map, [&updated[OURS].map, &updated[THEIRS].map]);
+        instances.update_result(&mut world.map);
+    }
+    if let Some(lifted) = &lifted {
+        lifted.finish(&mut world, files, resolver);
+    }
+    world
 }
 
 /// The new version with one of its differences from the old taken back.
@@ -198,7 +213,7 @@ fn merge_with_distinct_ids(versions: [&Version; 3], project: &[u8], resolver: &C
             return merge_worlds(&Sides::new([versions[BASE], versions[OURS], &theirs], project), resolver);
         }
         Ok(None) => {}
-        Err(error) => resolver.note(conflict::MergeNote::IdNotChanged(error)),
+        Err(error) => resolver.note(MergeNote::IdNotChanged(error)),
     }
     merge_worlds(&sides, resolver)
 }
@@ -214,14 +229,16 @@ fn merge_worlds(sides: &Sides<'_>, resolver: &ConflictResolver<'_>) -> Version {
     let zones = ZoneList::merge(sides, resolver);
     let merged = map::merge(sides, resolver, &zones, &grounds).and_then(|map| {
         let merged = Version { map, ..sides.versions[OURS].clone() };
-        // An edit that is refused leaves no merged map, and that is the conflict below.
-        image_files::assign(merged, &zones.order, &grounds, sides, resolver).ok()
+        Ok(image_files::assign(merged, &zones.order, &grounds, sides, resolver)?)
     });
     resolver.describe_conflicts(|subject| describe::conflict(sides, subject));
-    let Some(merged) = merged else {
-        let title = "the whole map, since its parts would not read the same once joined";
-        let side = resolver.report(Conflict::new(Subject::File, title, ["all of our file", "all of their file"]));
-        return sides.versions[side].clone();
+    let merged = match merged {
+        Ok(merged) => merged,
+        Err(cause) => {
+            let title = format!("the whole map, since its parts would not read the same once joined: {cause}");
+            let side = resolver.report(Conflict::new(Subject::File, title, ["all of our file", "all of their file"]));
+            return sides.versions[side].clone();
+        }
     };
     if !resolver.is_reverting() {
         fit::report_misfits(&merged.map, &zones.order, &grounds, sides, resolver);

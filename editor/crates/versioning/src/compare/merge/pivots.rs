@@ -3,6 +3,7 @@
 //! Setting a pivot rewrites a group's `Pos` and leaves its members where they are. Joined as text with the other side's
 //! turn or move of that group, it would shift them. So the pivot is set in all three maps before they are matched.
 
+use editor_edit::commands::edit_map;
 use editor_edit::commands::relations::placing::in_zone;
 use editor_edit::commands::relations::{Frame, origin_of};
 use engine_base::space::{RotationOrder, Transform};
@@ -51,10 +52,8 @@ fn set_pivot(
     let pos = if is_unmoved { model.world_transform().pos } else { frame.place_point(-origin_of(model)) };
     let moved = in_zone(group.zone(), Transform { pos, ..group.world_transform() });
     let properties = vec![(ORIGIN.to_owned(), model.property(ORIGIN))];
-    let mut draft = map.draft();
-    draft.change([(group.id(), Change { properties, ..Change::between(group.transform(), moved) })])?;
-    draft.move_to_zone(&[group.id()], zone_under(before, group.zone().id(), pos))?;
-    let (mut patch, _) = draft.finish()?;
-    map.apply(&mut patch);
-    Ok(())
+    edit_map(map, |draft| {
+        draft.change([(group.id(), Change { properties, ..Change::between(group.transform(), moved) })])?;
+        draft.move_to_zone(&[group.id()], zone_under(before, group.zone().id(), pos))
+    })
 }

@@ -70,9 +70,12 @@ pub fn merge_channels<const N: usize>(base: [u16; N], winner: [u16; N], loser: [
 /// The further of two changes to a pixel, if both go the same way in every channel.
 fn furthest(base: Pixel, ours: Pixel, theirs: Pixel) -> Option<Pixel> {
     let ways = |side: Pixel| [0, 1, 2, 3].map(|channel| side[channel].cmp(&base[channel]));
-    let further = |channel: usize| match ours[channel] > base[channel] {
-        true => ours[channel].max(theirs[channel]),
-        false => ours[channel].min(theirs[channel]),
+    let further = |channel: usize| {
+        if ours[channel] > base[channel] {
+            ours[channel].max(theirs[channel])
+        } else {
+            ours[channel].min(theirs[channel])
+        }
     };
     (ways(ours) == ways(theirs)).then(|| std::array::from_fn(further))
 }
@@ -101,9 +104,10 @@ pub fn merge(
     }
     // A new image is as fine as its zone's heights, which one side may have replaced.
     if base.is_none() && ours.size() != theirs.size() && file.role.is_some() && file.blank(sides).is_some() {
-        return match ours.size().element_product() > theirs.size().element_product() {
-            true => merge(resolver, file, None, [ours, &resampled_as(theirs, ours)]),
-            false => merge(resolver, file, None, [&resampled_as(ours, theirs), theirs]),
+        return if ours.size().element_product() > theirs.size().element_product() {
+            merge(resolver, file, None, [ours, &resampled_as(theirs, ours)])
+        } else {
+            merge(resolver, file, None, [&resampled_as(ours, theirs), theirs])
         };
     }
     let size = ours.size();
@@ -126,9 +130,12 @@ pub fn merge(
     }
 
     let has_whole_pixels = file.has_whole_pixels();
-    let is_conflict = |base: Pixel, ours: Pixel, theirs: Pixel| match has_whole_pixels {
-        true => ours != base && theirs != base && ours != theirs,
-        false => channels_conflict(base, ours, theirs),
+    let is_conflict = |base: Pixel, ours: Pixel, theirs: Pixel| {
+        if has_whole_pixels {
+            ours != base && theirs != base && ours != theirs
+        } else {
+            channels_conflict(base, ours, theirs)
+        }
     };
     let merge_pixel = |base: Pixel, winner: Pixel, loser: Pixel| {
         if has_whole_pixels && winner != base { winner } else { merge_channels(base, winner, loser) }

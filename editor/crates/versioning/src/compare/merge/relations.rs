@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use editor_edit::commands::edit_map;
 use editor_edit::commands::prefab_links::owner_of;
 use editor_edit::commands::prefab_links::values::unlinked;
 use editor_edit::commands::relations::placing::{as_written, move_objects};
+use editor_edit::commands::relations::references::listing;
 use editor_edit::commands::relations::references::{PropertyChange, Rewrite, of_properties, rewritten, single};
-use editor_edit::commands::relations::{Frame, differing_vectors, origin_of};
+use editor_edit::commands::relations::with_differing_vectors;
+use editor_edit::commands::relations::{Frame, origin_of};
 use editor_edit::wording::object_title;
 use engine_base::space::Transform;
 use engine_map::prelude::*;
@@ -53,16 +56,15 @@ pub fn repair(
     let kept = related.iter().filter_map(|object| Some((indexed.object(object.index?).id(), object))).collect();
     let repair = Repair { sides, resolver, related, kept };
 
-    let mut draft = map.draft();
-    repair.join_sets(&mut draft)?;
-    repair.break_cycles(&mut draft)?;
-    repair.remove_emptied_groups(&mut draft)?;
-    repair.mend_references(&mut draft)?;
-    repair.restore_links(&mut draft)?;
-    repair.unlink_strays(&mut draft)?;
-    repair.place_members(&mut draft)?;
-    let (mut patch, _) = draft.finish()?;
-    map.apply(&mut patch);
+    edit_map(&mut map, |draft| {
+        repair.join_sets(draft)?;
+        repair.break_cycles(draft)?;
+        repair.remove_emptied_groups(draft)?;
+        repair.mend_references(draft)?;
+        repair.restore_links(draft)?;
+        repair.unlink_strays(draft)?;
+        repair.place_members(draft)
+    })?;
     Ok(map)
 }
 
@@ -234,14 +236,7 @@ impl Repair<'_> {
         for (_, object, parent, local) in members {
             let pivot = placed.get(&parent.id()).copied().unwrap_or_else(|| parent.world_transform());
             let wanted = Frame::new(as_written(pivot), origin_of(&parent), order).place(local);
-            let old = object.world_transform();
-            let [pos, rotate, scale] = differing_vectors(old, wanted, order);
-            if pos || rotate || scale {
-                let new = Transform {
-                    pos: if pos { wanted.pos } else { old.pos },
-                    rotate: if rotate { wanted.rotate } else { old.rotate },
-                    scale: if scale { wanted.scale } else { old.scale },
-                };
+            if let Some(new) = with_differing_vectors(object.world_transform(), wanted, order) {
                 placed.insert(object.id(), new);
                 moves.push((object, new));
             }
@@ -285,6 +280,5 @@ fn joined_set(name: &str, objects: [Object<'_>; 3]) -> Option<PropertyChange> {
     }
     let kept = ours.iter().filter(|value| theirs.contains(value) || !base.contains(value));
     let added = theirs.iter().filter(|value| !ours.contains(value) && !base.contains(value));
-    let values: Vec<_> = kept.chain(added).cloned().collect();
-    Some((name.to_owned(), if values.is_empty() { None } else { Some(values) }))
+    Some(listing(name, kept.chain(added).cloned().collect()))
 }

@@ -1,34 +1,29 @@
-//! What two sides have done to one shape that does not merge property by property: its gaps, and a new numbering of its points.
+//! Merges the gaps that the two sides have made in one shape's objects, which cannot be merged as one property.
 
 use std::collections::BTreeSet;
 
+use editor_edit::commands::edit_map;
+use editor_edit::commands::relations::references::of_properties;
+use editor_edit::commands::relations::references::removal;
 use editor_edit::commands::shapes::{omit_property, release};
-use editor_edit::shape::{self, OMIT, Point, Shape};
-use editor_edit::wording::object_name;
+use editor_edit::shape::{self, OMIT};
 use engine_map::prelude::*;
 use engine_map::syntax::generated::GENERATED_BY;
 use engine_map::syntax::relation::is_named_shape;
-use engine_map::{Change, Draft, EditError, Map, Object, Uid};
+use engine_map::{EditError, Map, Object, Uid};
 
-use super::conflict::Conflict;
-use super::resolver::ConflictResolver;
 use super::sides::{BASE, OURS, THEIRS, other_side};
-use crate::compare::indexed_map::IndexedMap;
-use crate::compare::{Key, Subject, Version};
+use crate::compare::Version;
 
 type Slots = BTreeSet<String>;
 
-pub fn edit(map: &mut Map, plan: impl FnOnce(&mut Draft<'_>) -> Result<(), EditError>) -> Result<(), EditError> {
-    let mut draft = map.draft();
-    plan(&mut draft)?;
-    let (mut patch, _) = draft.finish()?;
-    map.apply(&mut patch);
-    Ok(())
-}
-
-fn set_properties(map: &mut Map, uid: &Uid, properties: Vec<(String, Option<Vec<String>>)>) -> Result<(), EditError> {
-    let shape = map.holder(uid).map(|shape| (shape.id(), Change { properties, ..Change::default() }));
-    edit(map, |draft| draft.change(shape))
+pub fn set_properties(
+    map: &mut Map,
+    uid: &Uid,
+    properties: Vec<(String, Option<Vec<String>>)>,
+) -> Result<(), EditError> {
+    let shape = map.holder(uid).map(|shape| (shape.id(), of_properties(properties)));
+    edit_map(map, |draft| draft.change(shape))
 }
 
 /// For each shape of the base, the slots that it leaves empty in each version that has it.
@@ -60,7 +55,7 @@ pub fn release_contested(versions: &mut [Version; 3]) -> Result<(), EditError> {
             _ => {}
         }
     }
-    edit(&mut versions[BASE].map, |draft| draft.change(changes))
+    edit_map(&mut versions[BASE].map, |draft| draft.change(changes))
 }
 
 /// Where one side has only worked on a shape's objects and the other has baked it, bakes the objects in the base and on that
@@ -78,10 +73,10 @@ fn follow_bake(versions: &mut [Version; 3], uid: &Uid, side: usize) -> Result<()
         return Ok(());
     }
     for side in [BASE, side] {
-        let as_ordinary = Change { properties: vec![(GENERATED_BY.to_owned(), None)], ..Change::default() };
+        let as_ordinary = of_properties(vec![removal(GENERATED_BY)]);
         let changes: Vec<_> =
             versions[side].map.relations().generated.get(uid).map(|id| (id, as_ordinary.clone())).collect();
-        edit(&mut versions[side].map, |draft| draft.change(changes))?;
+        edit_map(&mut versions[side].map, |draft| draft.change(changes))?;
     }
     Ok(())
 }
@@ -107,73 +102,6 @@ pub fn unite_omissions(versions: &mut [Version; 3]) -> Result<(), EditError> {
         for side in sides {
             set_properties(&mut versions[side].map, &uid, vec![omit_property(&wanted)])?;
         }
-    }
-    Ok(())
-}
-
-/// Reports each shape that one side has reversed or split while the other changed its points or its gaps, which count from
-/// those. Both sides then get the points of the one that is chosen.
-pub fn choose_between_numberings(
-    versions: &mut [Version; 3],
-    resolver: &ConflictResolver<'_>,
-) -> Result<(), EditError> {
-    let shapes =
-        versions.each_ref().map(|version| version.as_level().map(|level| shape::in_order(&level)).unwrap_or_default());
-    for base in shapes[BASE].iter().filter(|shape| shape.kind.has_ends()) {
-        let own = |side: usize| shapes[side].iter().find(|shape| shape.uid == base.uid);
-        let [Some(ours), Some(theirs)] = [OURS, THEIRS].map(own) else { continue };
-        let sides = [base, ours, theirs];
-        let differs = |left: &Shape, right: &Shape| left.points != right.points || left.omitted != right.omitted;
-        let split_off = |side: usize| {
-            let is_new = |shape: &&Shape| shape.kind == base.kind && versions[BASE].map.holder(&shape.uid).is_none();
-            let has_left = |point: &Point| {
-                base.points.contains(point) && sides[side].points.iter().all(|own| own.rank != point.rank)
-            };
-            Vec::from_iter(
-                shapes[side]
-                    .iter()
-                    .filter(is_new)
-                    .filter(|shape| shape.points.iter().any(has_left))
-                    .map(|shape| shape.id),
-            )
-        };
-        let has_renumbered = |side: usize| {
-            let has_other_rank =
-                |point: &&Point| sides[side].points.iter().any(|own| own.is_at(point) && own.rank != point.rank);
-            base.points.iter().filter(has_other_rank).count() > 1 || !split_off(side).is_empty()
-        };
-        if !(differs(base, ours)
-            && differs(base, theirs)
-            && differs(ours, theirs)
-            && (has_renumbered(OURS) || has_renumbered(THEIRS)))
-        {
-            continue;
-        }
-        let map = &versions[BASE].map;
-        let Some((object, index)) =
-            map.object(base.id).and_then(|object| Some((object, IndexedMap::of(map).index_of(&object)?)))
-        else {
-            continue;
-        };
-        let told = [OURS, THEIRS].map(|side| {
-            if has_renumbered(side) { "reversed or split it" } else { "changed its points, or one of its objects" }
-        });
-        let conflict =
-            Conflict::new(Subject::Object(Key::Base(index)), format!("the points of {}", object_name(&object)), told);
-        let chosen = resolver.report(Conflict { object: Some(ours.id), ..conflict });
-
-        let other = other_side(chosen);
-        let dropped = split_off(other);
-        let numbered = |side: usize| {
-            let properties = versions[side].map.holder(&base.uid).into_iter().flat_map(|shape| shape.properties());
-            properties.filter(|own| Point::rank_in(&own.name).is_some() || own.name.eq_ignore_ascii_case(OMIT))
-        };
-        let wanted: Vec<_> = numbered(chosen).map(|own| (own.name, Some(own.values))).collect();
-        let gone =
-            numbered(other).filter(|own| wanted.iter().all(|(name, _)| *name != own.name)).map(|own| (own.name, None));
-        let properties = gone.chain(wanted.iter().cloned()).collect();
-        set_properties(&mut versions[other].map, &base.uid, properties)?;
-        edit(&mut versions[other].map, |draft| draft.remove(&dropped))?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use editor_edit::commands::edit_map;
 use editor_edit::commands::shapes::{Files, Regeneration, has_shapes, images_under_shapes, is_as_made};
 use engine_base::path_spelling::folded_path;
 use engine_level::prelude::*;
@@ -13,7 +14,8 @@ use engine_map::{EditError, Map, Object};
 use super::conflict::MergeNote;
 use super::resolver::ConflictResolver;
 use super::riders::{self, riders};
-use super::shape_edits::{choose_between_numberings, edit, release_contested, unite_omissions};
+use super::shape_edits::{release_contested, unite_omissions};
+use super::shape_numbering::choose_between_numberings;
 use super::sides::{BASE, OURS, THEIRS};
 use crate::compare::{Version, add_images_by_stamp};
 
@@ -35,15 +37,10 @@ impl Lifted {
         let given =
             versions.iter().flat_map(|version| version.images.all()).map(|(path, _)| folded_path(path)).collect();
         let mut versions = versions.map(Version::clone);
-        let mut loaded = with_images_under_shapes(&versions);
-        let finished = loaded.clone();
-        let lift =
-            |version: &mut Version| regenerate(version, Regeneration { is_lifting: true, ..Regeneration::default() });
-        let lifted = release_contested(&mut loaded).and_then(|()| loaded.iter_mut().try_for_each(lift));
-        let settled = lifted.and_then(|()| settle_riders(&finished, &mut loaded));
-        let settled = settled.and_then(|()| choose_between_numberings(&mut loaded, resolver));
-        let Err(error) = settled.and_then(|()| unite_omissions(&mut loaded)) else {
-            return Some(Self { versions: loaded, ours: Some(finished[OURS].clone()), given });
+        let finished = with_images_under_shapes(&versions);
+        let error = match lift(&finished, resolver) {
+            Ok(versions) => return Some(Self { versions, ours: Some(finished[OURS].clone()), given }),
+            Err(error) => error,
         };
         // Our generated objects then count as our own additions, which nothing can conflict with.
         resolver.note(MergeNote::ShapesNotRegenerated(error));
@@ -60,7 +57,7 @@ impl Lifted {
         let settled = laid.and_then(|()| {
             let order = ours.read_project().rotation_order;
             let changes = riders::like(&ours.map, &merged.map, order, |old, _| moved.contains(&old));
-            edit(&mut merged.map, |draft| draft.change(changes))
+            edit_map(&mut merged.map, |draft| draft.change(changes))
         });
         if let Err(error) = settled {
             resolver.note(MergeNote::ShapesNotRegenerated(error));
@@ -81,7 +78,8 @@ pub fn follow(before: &Version, mut after: Version, like: &Map) -> Version {
         && let (Some(since), Some(mut level)) = (before.as_level(), after.as_level())
         && (Regeneration { since: Some(&since), like: Some(like), ..Regeneration::default() }).run(&mut level).is_ok()
     {
-        (after.map, after.images) = (level.map, level.images);
+        after.map = level.map;
+        after.images = level.images;
     }
     after
 }
@@ -101,6 +99,19 @@ fn with_images_under_shapes(versions: &[Version; 3]) -> [Version; 3] {
     loaded
 }
 
+/// Takes off all that the shapes have generated, and settles what would not merge as text.
+fn lift(finished: &[Version; 3], resolver: &ConflictResolver<'_>) -> Result<[Version; 3], EditError> {
+    let mut versions = finished.clone();
+    release_contested(&mut versions)?;
+    for version in &mut versions {
+        regenerate(version, Regeneration { is_lifting: true, ..Regeneration::default() })?;
+    }
+    settle_riders(finished, &mut versions)?;
+    choose_between_numberings(&mut versions, resolver)?;
+    unite_omissions(&mut versions)?;
+    Ok(versions)
+}
+
 fn regenerate(version: &mut Version, regeneration: Regeneration<'_>) -> Result<(), EditError> {
     let mut level = version.as_level().ok_or_else(|| EditError::new("the map's files are not at hand"))?;
     // The file under the root may be another version's.
@@ -111,7 +122,8 @@ fn regenerate(version: &mut Version, regeneration: Regeneration<'_>) -> Result<(
         return Err(EditError::new(format!("{path} is not at hand in every version")));
     }
     regeneration.run(&mut level)?;
-    (version.map, version.images) = (level.map, level.images);
+    version.map = level.map;
+    version.images = level.images;
     Ok(())
 }
 
@@ -122,16 +134,17 @@ fn settle_riders(finished: &[Version; 3], lifted: &mut [Version; 3]) -> Result<(
     for side in [OURS, THEIRS].into_iter().filter(|side| !moved[BASE].is_empty() || !moved[*side].is_empty()) {
         let is_rider = |old, new| moved[BASE].contains(&old) || moved[side].contains(&new);
         let changes = riders::like(&lifted[BASE].map, &lifted[side].map, order, is_rider);
-        edit(&mut lifted[side].map, |draft| draft.change(changes))?;
+        edit_map(&mut lifted[side].map, |draft| draft.change(changes))?;
     }
     Ok(())
 }
 
 fn remove_generated(version: &mut Version) -> Result<(), EditError> {
-    let (map, project) = (&version.map, version.read_project());
+    let map = &version.map;
+    let project = version.read_project();
     let generated = &map.relations().generated;
     let mut roots = map.objects(generated.keys().flat_map(|uid| generated.get(uid)));
     roots.retain(|object| is_as_made(&project, object));
     let ids: Vec<_> = map.with_descendants(roots).iter().map(Object::id).collect();
-    edit(&mut version.map, |draft| draft.remove(&ids))
+    edit_map(&mut version.map, |draft| draft.remove(&ids))
 }

@@ -4,6 +4,7 @@
 //! The other side's new ones would keep the old name or model. So before the maps are matched, the same change is
 //! made to all three. A side that changed the project from another map has left this one alone, and so does the merge.
 
+use editor_edit::commands::edit_map;
 use editor_edit::commands::update_names;
 use engine_base::path_spelling::same_path;
 use engine_level::prelude::*;
@@ -89,17 +90,15 @@ impl TypeChanges {
         if let Some(project) = &self.renames {
             update_names(map, project)?;
         }
-        let mut draft = map.draft();
-        draft.redeclare(0..map.zones().len(), |declared| {
+        let redeclared = |declared: &Declaration| {
             let applies =
                 |change: &&ModelChange| change.new.name == declared.name && same_path(&change.old.path, &declared.path);
             let ModelChange { old, new } = self.models.iter().find(applies)?;
             let kind = if old.kind == new.kind { declared.kind } else { new.kind };
             Some(Declaration { kind, name: declared.name.clone(), path: new.path.clone() })
-        })?;
-        let (mut patch, _) = draft.finish()?;
-        map.apply(&mut patch);
-        Ok(())
+        };
+        let zones = 0..map.zones().len();
+        edit_map(map, |draft| draft.redeclare(zones, redeclared))
     }
 }
 

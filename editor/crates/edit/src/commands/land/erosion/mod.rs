@@ -18,7 +18,7 @@ use super::canvas_set::CanvasSet;
 use super::field::Field;
 use super::lattice::Lattice;
 use crate::commands::edit::Planner;
-use crate::commands::geometry::{around, around_all, distance_to, with_margin};
+use crate::commands::geometry::{around, around_all};
 use crate::commands::refusal::require;
 use crate::commands::zone_layout::ZoneLayout;
 
@@ -103,13 +103,13 @@ impl Erosion {
 
         let margin = lattice.cell().max_element() * FADE_CELLS;
         let layout = ZoneLayout::around(planner.level, zones[0]);
-        let others = layout.under(with_margin(area, margin)).filter(|placed| !set.has_canvas_for(placed.zone.id()));
+        let others = layout.under(area.grown(margin)).filter(|placed| !set.has_canvas_for(placed.zone.id()));
         let others: Vec<_> = others.map(|placed| placed.footprint).collect();
         set.change_all("Eroding", |canvas| {
-            let reach = with_margin(canvas.lattice.footprint, margin);
-            let near: Vec<_> = others.iter().filter(|other| other.overlaps(&reach)).collect();
+            let surroundings = canvas.lattice.footprint.grown(margin);
+            let near: Vec<_> = others.iter().filter(|other| other.overlaps(&surroundings)).collect();
             let fade =
-                |point| near.iter().map(|other| smoothstep(distance_to(other, point), 0.0, margin)).product::<f64>();
+                |point| near.iter().map(|other| smoothstep(other.distance_to(point), 0.0, margin)).product::<f64>();
             let [lowest, highest] = canvas.lattice.limits();
             canvas.shape_whole(|point, now| (now + wear.at(point) * fade(point)).clamp(lowest, highest));
         })?;
@@ -149,7 +149,7 @@ fn gather(set: &CanvasSet, lattice: Lattice) -> Field {
     let mut field = Field::from_fn(lattice.cells + 1, |_| f32::NAN);
     let values = field.values_mut();
     for canvas in &set.canvases {
-        let [first, last] = lattice.pixels_in(with_margin(canvas.lattice.footprint, 1e-6));
+        let [first, last] = lattice.pixels_in(canvas.lattice.footprint.grown(1e-6));
         for y in first.y..=last.y {
             for x in first.x..=last.x {
                 let height = canvas.lattice.height_at(&canvas.image, lattice.point(UVec2::new(x, y)));

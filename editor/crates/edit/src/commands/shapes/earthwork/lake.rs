@@ -9,7 +9,6 @@ use foldhash::{HashMap, HashSet};
 use glam::{DVec2, I64Vec2};
 
 use super::Sampler;
-use crate::commands::geometry::with_margin;
 
 /// The width of the finest cells. A large lake has cells that are a power of two wider.
 const FINEST_CELL: f64 = 2.0;
@@ -141,7 +140,7 @@ impl Spill {
 impl Lake {
     /// Water over all of a world, and beyond it.
     pub fn sea(level: f64, world: Footprint) -> Self {
-        let pieces = BTreeMap::from([("sea".to_owned(), vec![with_margin(world, OPEN_SEA)])]);
+        let pieces = BTreeMap::from([("sea".to_owned(), vec![world.grown(OPEN_SEA)])]);
         Self { level, pieces, reaches_edge: true }
     }
 
@@ -171,10 +170,10 @@ impl Lake {
         self.pieces.values().flatten()
     }
 
-    /// `None` if it has none there.
+    /// Its rectangles that meet an area. `None` if it has none there.
     pub fn rectangles_in(&self, area: Footprint) -> Option<Vec<Footprint>> {
-        Some(self.rectangles().filter(|own| own.meets(&area)).copied().collect::<Vec<_>>())
-            .filter(|near| !near.is_empty())
+        let near: Vec<_> = self.rectangles().filter(|own| own.meets(&area)).copied().collect();
+        if near.is_empty() { None } else { Some(near) }
     }
 }
 
@@ -209,7 +208,9 @@ fn pieces(wet: &HashSet<I64Vec2>, grid: &Grid<'_>) -> BTreeMap<String, Vec<Footp
                 let width = (rows[top] >> left).trailing_ones();
                 let run = (u64::MAX >> (64 - width)) << left;
                 let depth = rows[top..].iter().take_while(|row| **row & run == run).count();
-                rows[top..top + depth].iter_mut().for_each(|row| *row &= !run);
+                for row in &mut rows[top..top + depth] {
+                    *row &= !run;
+                }
                 let first = piece * CELLS_A_PIECE + I64Vec2::new(left.into(), top as i64);
                 rectangles.push(rectangle(first, first + I64Vec2::new(width.into(), depth as i64) - 1));
             }

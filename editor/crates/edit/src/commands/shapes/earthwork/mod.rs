@@ -23,7 +23,7 @@ pub use road::Road;
 use crate::shape::{Curve, Segment};
 
 /// How far beyond an edge paint can reach.
-const PAINT_REACH: f64 = 3.0;
+const PAINT_MARGIN: f64 = 3.0;
 
 /// The ground at one point, as some of the shapes have left it.
 #[derive(Clone, Copy, Default)]
@@ -103,8 +103,8 @@ impl Patch<'_> {
     /// Leaves out what is too far from an area to paint any of it, and says whether anything is left.
     pub fn narrow_to_paint(&mut self, area: Footprint) -> bool {
         let (Self::Road(_, segments) | Self::River(_, segments)) = self else { return true };
-        let radius = area.size().length() / 2.0 + PAINT_REACH;
-        segments.retain(|segment| !segment.0.is_bridge && beyond_edge([segment], area.centre()) <= radius + 1.0);
+        let radius = area.size().length() / 2.0 + PAINT_MARGIN;
+        segments.retain(|segment| !segment.from.is_bridge && beyond_edge([segment], area.centre()) <= radius + 1.0);
         !segments.is_empty()
     }
 

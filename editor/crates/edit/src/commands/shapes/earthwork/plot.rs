@@ -72,9 +72,11 @@ impl Plot {
 
     pub fn apply(&self, outline: &Outline<'_>, point: DVec2, spot: &mut Spot) {
         let Some(level) = self.level else { return };
-        spot.height = match outline.encloses(point) {
-            true => level,
-            false => Limits::of(outline.segments.iter(), point, self.slope, SHOULDER).0.apply(spot.height),
+        spot.height = if outline.encloses(point) {
+            level
+        } else {
+            let (limits, _) = Limits::of(outline.segments.iter(), point, self.slope, SHOULDER);
+            limits.apply(spot.height)
         };
         spot.water = spot.water.filter(|water| *water > spot.height);
     }

@@ -89,9 +89,9 @@ pub fn ease_to(heights: &mut [f64], steps: &[f64], pins: &[Option<f64>]) {
         let behind: Vec<_> = (0..pin).rev().map(|index| (index, steps[index])).scan(0.0, far_enough).collect();
         for way in [ahead, behind] {
             let next_pin = way.iter().find(|(index, _)| pins[*index].is_some());
-            let reach = next_pin.map_or(EASING, |(_, distance)| *distance);
+            let length = next_pin.map_or(EASING, |(_, distance)| *distance);
             for (index, distance) in way.into_iter().take_while(|(index, _)| pins[*index].is_none()) {
-                heights[index] += (height - old[pin]) * smoothstep(distance, reach, 0.0);
+                heights[index] += (height - old[pin]) * smoothstep(distance, length, 0.0);
             }
         }
     }
@@ -116,7 +116,8 @@ fn floor_of(heights: impl Iterator<Item = f64>, rises: &[f64], is_closed: bool) 
         }
         if is_closed {
             let least = floor[0].min(floor[last]);
-            (floor[0], floor[last]) = (least, least);
+            floor[0] = least;
+            floor[last] = least;
         }
     }
     floor

@@ -37,8 +37,11 @@ impl Road {
         let points = profile::point_stations(&curve);
         let stretches = || points.windows(2).map(|ends| ([ends[0].0, ends[1].0], ends[0].1, ends[1].1));
         let bridges: Vec<_> = stretches().filter(|(_, from, _)| from.is_bridge).map(|(ends, ..)| ends).collect();
-        let span_bridges =
-            |heights: &mut [f64]| bridges.iter().for_each(|ends| profile::straighten(heights, &steps, *ends));
+        let span_bridges = |heights: &mut [f64]| {
+            for ends in &bridges {
+                profile::straighten(heights, &steps, *ends);
+            }
+        };
 
         let mut heights: Vec<_> = sections.iter().map(|section| section.middle.height).collect();
         span_bridges(&mut heights);
@@ -76,12 +79,12 @@ impl Road {
     }
 
     pub fn apply(&self, segments: &[Segment], point: DVec2, spot: &mut Spot) {
-        let on_land = segments.iter().filter(|segment| !segment.0.is_bridge);
+        let on_land = segments.iter().filter(|segment| !segment.from.is_bridge);
         let (limits, beyond) = Limits::of(on_land, point, self.slope, SHOULDER);
         if !beyond.is_finite() {
             return;
         }
-        let beyond_bridge = beyond_edge(segments.iter().filter(|segment| segment.0.is_bridge), point);
+        let beyond_bridge = beyond_edge(segments.iter().filter(|segment| segment.from.is_bridge), point);
         let own = smoothstep(beyond - beyond_bridge, ABUTMENT, 0.0);
         spot.height += (limits.apply(spot.height) - spot.height) * own * (1.0 - spot.road);
         spot.road = spot.road.max(own * smoothstep(beyond, SHOULDER + GIVING_WAY, SHOULDER));
@@ -118,12 +121,12 @@ fn junctions(curve: &Curve, sections: &[Section]) -> Vec<Option<f64>> {
 /// Where a road crosses itself on the ground, gives both ways one height.
 fn pin_own_crossings(curve: &Curve, heights: &[f64], pins: &mut [Option<f64>]) {
     let mut crossings = Vec::new();
-    for (index, own) in curve.segments().enumerate().filter(|(_, own)| !own.0.is_bridge) {
-        let area = Footprint { min: own.0.at.min(own.1.at), max: own.0.at.max(own.1.at) };
+    for (index, own) in curve.segments().enumerate().filter(|(_, own)| !own.from.is_bridge) {
+        let area = Footprint { min: own.from.at.min(own.to.at), max: own.from.at.max(own.to.at) };
         let later = curve.indices_near(area).filter(|other| *other > index + 1);
         let is_crossed = |other: &usize| {
             let other = curve.segment(*other);
-            !other.0.is_bridge && lies_across(&own, &other) && lies_across(&other, &own)
+            !other.from.is_bridge && lies_across(&own, &other) && lies_across(&other, &own)
         };
         // A closed road meets itself at its start, which is no crossing.
         crossings.extend(
@@ -146,8 +149,8 @@ fn pin_own_crossings(curve: &Curve, heights: &[f64], pins: &mut [Option<f64>]) {
 }
 
 /// Whether the ends of one segment are on different sides of another's line.
-fn lies_across(Segment(from, to): &Segment, line: &Segment) -> bool {
-    let is_left = |point: DVec2| (line.1.at - line.0.at).perp_dot(point - line.0.at) > 0.0;
+fn lies_across(Segment { from, to }: &Segment, line: &Segment) -> bool {
+    let is_left = |point: DVec2| (line.to.at - line.from.at).perp_dot(point - line.from.at) > 0.0;
     is_left(from.at) != is_left(to.at)
 }
 
@@ -160,8 +163,10 @@ fn allowed_rises(curve: &Curve, steps: &[f64], pins: &[Option<f64>], grade: f64)
         let [(from, from_height), (to, to_height)] = [pair[0], pair[1]];
         let length: f64 = steps[from..to].iter().sum();
         let needed = (to_height - from_height).abs() / length.max(1e-9);
-        for index in (from..to).filter(|_| needed > grade) {
-            rises[index] = steps[index] * needed;
+        if needed > grade {
+            for index in from..to {
+                rises[index] = steps[index] * needed;
+            }
         }
         if to > from + 1 && needed > grade * 1.05 && steepest.is_none_or(|(_, worst)| needed * 100.0 > worst) {
             steepest = Some((curve.stations[from.midpoint(to)].at, needed * 100.0));

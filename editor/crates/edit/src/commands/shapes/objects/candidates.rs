@@ -8,6 +8,8 @@ use engine_base::space::Footprint;
 use engine_level::terrain::noise::cell_hash;
 use glam::{DVec2, I64Vec2};
 
+use crate::commands::geometry::around;
+use crate::commands::geometry::cells_under;
 use crate::commands::scatter::Purpose;
 
 #[derive(Clone, Copy)]
@@ -44,15 +46,13 @@ impl Candidates {
     }
 
     pub fn in_area(&self, area: Footprint) -> impl Iterator<Item = Candidate> {
-        let [first, last] = [area.min, area.max].map(|corner| (corner / self.cell_size).floor().as_i64vec2());
-        let cells = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y)));
-        cells.map(|cell| self.in_cell(cell)).filter(move |own| area.contains(own.point))
+        cells_under(area, self.cell_size).map(|cell| self.in_cell(cell)).filter(move |own| area.contains(own.point))
     }
 
     /// Whether it would get its place if all were planted in the order of their priorities. Asking the likeliest rivals
     /// first keeps that to a few steps.
     pub fn survives(&self, own: Candidate) -> bool {
-        let near = self.in_area(Footprint { min: own.point - self.spacing, max: own.point + self.spacing });
+        let near = self.in_area(around([own.point], self.spacing));
         let mut rivals: Vec<_> = near
             .filter(|other| other.priority > own.priority && other.point.distance(own.point) < self.spacing)
             .collect();

@@ -5,6 +5,8 @@
 
 mod candidates;
 mod gaps;
+mod grower;
+mod listing;
 mod rows;
 mod surroundings;
 mod sync;
@@ -14,12 +16,15 @@ mod wood;
 
 use std::collections::BTreeMap;
 
+use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::{EditError, Map, Object, Uid};
 use glam::Vec3Swizzles;
 
-use super::dirt::Dirt;
+use super::dirty::Dirty;
 use super::overrides::omit_property;
+use super::region::Region;
+use super::site::Site;
 use super::site::{require_known, sites_of};
 use super::stack::Stack;
 use crate::commands::edit::Planner;
@@ -43,7 +48,7 @@ pub struct Placing<'a> {
 
 impl Placing<'_> {
     /// Drafts the changes, and gives how many objects of each shape they concern.
-    pub fn plan(&self, planner: &mut Planner<'_>, dirt: &mut Dirt) -> Result<BTreeMap<Uid, usize>, EditError> {
+    pub fn plan(&self, planner: &mut Planner<'_>, dirty: &mut Dirty) -> Result<BTreeMap<Uid, usize>, EditError> {
         let level = planner.level;
         let sites = sites_of(level);
         let context = Context { level, stack: self.stack, sites: &sites, models: Models::of(level) };
@@ -51,7 +56,7 @@ impl Placing<'_> {
         let members = |uid: &Uid| level.map.objects(generated.get(uid));
         let mut changes = Changes::new(level);
 
-        let is_due = |uid: &Uid| dirt.objects.is_everywhere() || dirt.shapes.contains(uid);
+        let is_due = |uid: &Uid| dirty.objects.is_everywhere() || dirty.shapes.contains(uid);
         for uid in generated.keys().filter(|uid| is_due(uid) && self.stack.index_of(uid).is_none()) {
             changes.remove_all(uid, members(uid));
         }
@@ -62,7 +67,7 @@ impl Placing<'_> {
             let shape = &entry.shape;
             if self.is_lifting {
                 changes.remove_all(&shape.uid, members(&shape.uid));
-            } else if shape.kind != Kind::Area && (is_due(&shape.uid) || self.is_disturbed(index, dirt)) {
+            } else if shape.kind != Kind::Area && (is_due(&shape.uid) || self.is_disturbed(index, dirty)) {
                 let mut wanted = match shape.kind {
                     Kind::River | Kind::Lake => water::surfaces(&context, index),
                     Kind::Road | Kind::Line | Kind::Area | Kind::Route => rows::lay(&context, self.stack, index)?,
@@ -78,27 +83,13 @@ impl Placing<'_> {
         }
         if !self.is_lifting {
             for (point, radius) in changes.places() {
-                dirt.objects.add(around([point], radius));
+                dirty.objects.add(around([point], radius));
             }
-            let growth = wood::grow(&context, &dirt.objects, laid, planner.precision)?;
+            let growth = wood::grow(&context, &dirty.objects, laid, planner.precision)?;
             for (index, wanted) in growth.plants {
                 let shape = &self.stack.entries[index].shape;
-                let zones = sites[self.stack.entries[index].site]
-                    .zones
-                    .iter()
-                    .filter(|own| growth.region.touches(own.placed.footprint));
-                let is_own = |object: &Object<'_>| {
-                    growth.region.contains(object.world_transform().pos.xz()) && object.maker() == Some(&shape.uid)
-                };
-                let present = match growth.region.is_everywhere() {
-                    true => members(&shape.uid),
-                    false => zones
-                        .filter_map(|own| level.map.zone(own.placed.zone.id()))
-                        .flat_map(|zone| zone.objects())
-                        .filter(is_own)
-                        .collect(),
-                };
-                changes.match_part(shape, present, wanted);
+                let site = &sites[self.stack.entries[index].site];
+                changes.match_part(shape, generated_in(level, site, &growth.region, &shape.uid), wanted);
             }
         }
         require_known(&sites)?;
@@ -106,7 +97,19 @@ impl Placing<'_> {
     }
 
     /// Whether the ground or the shapes have changed under a shape's rows or water. A lake says so itself.
-    fn is_disturbed(&self, index: usize, dirt: &Dirt) -> bool {
-        self.stack.entries[index].shape.kind != Kind::Lake && self.stack.may_reach_region(index, &dirt.objects)
+    fn is_disturbed(&self, index: usize, dirty: &Dirty) -> bool {
+        self.stack.entries[index].shape.kind != Kind::Lake && self.stack.may_reach_region(index, &dirty.objects)
     }
+}
+
+/// The objects of a shape that stand in a region of its site.
+fn generated_in<'a>(level: &'a Level, site: &Site, region: &Region, shape: &Uid) -> Vec<Object<'a>> {
+    if region.is_everywhere() {
+        return level.map.objects(level.map.relations().generated.get(shape));
+    }
+    let touched = site.zones.iter().filter(|own| region.touches(own.placed.footprint));
+    let objects = touched.filter_map(|own| level.map.zone(own.placed.zone.id())).flat_map(|zone| zone.objects());
+    objects
+        .filter(|object| region.contains(object.world_transform().pos.xz()) && object.maker() == Some(shape))
+        .collect()
 }

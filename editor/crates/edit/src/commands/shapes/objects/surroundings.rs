@@ -9,7 +9,6 @@ use engine_level::water::{WaterSurface, surfaces_in};
 use engine_map::{Name, Object, Zone};
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::commands::geometry::with_margin;
 use crate::commands::scatter::{CircleGrid, Obstacles};
 use crate::commands::shapes::overrides::generated_root;
 use crate::commands::shapes::region::Region;
@@ -50,15 +49,16 @@ impl Surroundings {
                 && !(object.has_properties() && is_kept(object, types))
         };
         for own in &site.zones {
-            let (zone, footprint) = (&own.placed.zone, own.placed.footprint);
+            let zone = &own.placed.zone;
+            let footprint = own.placed.footprint;
             found.add_water(level, zone);
-            let near = with_margin(footprint, OVERHANG);
+            let near = footprint.grown(OVERHANG);
             if !near.meets(&area) || !region.touches(near) {
                 continue;
             }
             // A model that cannot be read is among the map's problems.
             found.obstacles.add_zone(level, zone, types, area, counts);
-            let spaced = with_margin(footprint, spacing);
+            let spaced = footprint.grown(spacing);
             if spacing > 0.0 && spaced.meets(&area) && region.touches(spaced) {
                 for object in
                     zone.objects().filter(|object| counts(object) && !object.is_terrain() && !level.is_built_in(object))

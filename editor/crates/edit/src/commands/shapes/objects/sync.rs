@@ -1,7 +1,4 @@
 //! Compares the objects that a shape has with those that it wants, and changes only what differs.
-//!
-//! Within a zone, a shape's objects are listed in an order that follows from the objects alone. So one that goes and
-//! comes back has the very line that it had.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,27 +7,25 @@ use engine_level::Level;
 use engine_level::prelude::*;
 use engine_map::syntax::generated::{GENERATED_BY, GeneratedTag};
 use engine_map::syntax::relation::{GROUP, LAYER, PREFAB, UID};
-use engine_map::{Change, EditError, Insertion, Map, Name, Object, ObjectId, Uid, Zone};
+use engine_map::{Change, EditError, Insertion, Map, Name, Object, ObjectId, Uid};
 use foldhash::HashMap;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::listing::{Listing, Rank, rank_by_place};
 use super::wanted::Wanted;
 use crate::commands::edit::Planner;
 use crate::commands::prefab_links::Templates;
 use crate::commands::prefabs::update_instances;
 use crate::commands::relations::ids::unused_like;
 use crate::commands::relations::origin_property;
+use crate::commands::relations::references::removal;
 use crate::commands::relations::references::single;
 use crate::commands::shapes::overrides::{is_as_made, omit, release};
 use crate::shape::Shape;
 
-/// The objects of a wood are listed square by square, so that a change in one place is in few pages.
-const SQUARE: f64 = 32.0;
 /// How far from its origin a piece that has come or gone may have kept a wood away.
-const PIECE_REACH: f64 = 8.0;
-
-type Rank = [i64; 4];
+const PIECE_RADIUS: f64 = 8.0;
 
 /// The new objects of one shape, and how to rank those that it has.
 struct Additions<'a> {
@@ -40,6 +35,17 @@ struct Additions<'a> {
     ranks: Option<HashMap<ObjectId, Rank>>,
 }
 
+/// What stands in the slot of a wanted object.
+#[derive(Clone, Copy, PartialEq)]
+enum Slot {
+    /// Nothing does yet, so the object is to be added.
+    Free,
+    Filled(ObjectId),
+    /// Its object was edited by hand, so it stays empty.
+    Emptied,
+}
+
+/// What must change for the shapes to have the objects that they want.
 pub struct Changes<'a> {
     level: &'a Level,
     removed: Vec<Object<'a>>,
@@ -49,12 +55,6 @@ pub struct Changes<'a> {
     counts: BTreeMap<Uid, usize>,
     /// The ground that pieces have left or come to.
     places: Vec<(DVec2, f64)>,
-}
-
-fn rank_by_place(pos: DVec3) -> Rank {
-    let square = (pos.xz() / SQUARE).floor().as_i64vec2();
-    let exact = (pos.xz() * 1e3).round().as_i64vec2();
-    [square.y, square.x, exact.y, exact.x]
 }
 
 impl<'a> Changes<'a> {
@@ -101,18 +101,22 @@ impl<'a> Changes<'a> {
     /// Matches all the objects of a shape. They are listed in the order in which they are wanted.
     pub fn match_whole(&mut self, shape: &'a Shape, present: Vec<Object<'a>>, wanted: Vec<Wanted>) {
         let first_removed = self.removed.len();
-        let mut kept = vec![None; wanted.len()];
-        let moved = self.match_by_slot(shape, present, &wanted, &mut kept);
+        let mut slots = vec![Slot::Free; wanted.len()];
+        let moved = self.match_by_slot(shape, present, &wanted, &mut slots);
         let rank = |index: usize| [index as i64, 0, 0, 0];
-        let ranks = kept.iter().enumerate().filter_map(|(index, id)| Some((id.flatten()?, rank(index)))).collect();
-        let objects: Vec<_> = wanted
-            .into_iter()
-            .enumerate()
-            .filter(|(index, _)| kept[*index].is_none())
-            .map(|(index, own)| (rank(index), own))
-            .collect();
+        let mut ranks = HashMap::default();
+        let mut objects = Vec::new();
+        for (index, (own, slot)) in wanted.into_iter().zip(slots).enumerate() {
+            match slot {
+                Slot::Free => objects.push((rank(index), own)),
+                Slot::Filled(id) => {
+                    ranks.insert(id, rank(index));
+                }
+                Slot::Emptied => {}
+            }
+        }
         let left = self.removed[first_removed..].iter().map(|object| object.world_transform().pos.xz());
-        self.places.extend(left.chain(moved).map(|at| (at, PIECE_REACH)));
+        self.places.extend(left.chain(moved).map(|at| (at, PIECE_RADIUS)));
         self.places.extend(objects.iter().map(|(_, own)| (own.at, own.radius)));
         self.count(&shape.uid, objects.len());
         self.added.push(Additions { shape, objects, ranks: Some(ranks) });
@@ -120,7 +124,7 @@ impl<'a> Changes<'a> {
 
     /// Matches the objects that an area has in some region with those that it wants there.
     pub fn match_part(&mut self, shape: &'a Shape, mut present: Vec<Object<'a>>, wanted: Vec<Wanted>) {
-        let mut kept = vec![None; wanted.len()];
+        let mut slots = vec![Slot::Free; wanted.len()];
         if !present.is_empty() {
             // Most are just as they should be, which their rows tell without a look at their text.
             let by_place: HashMap<_, _> = wanted
@@ -130,43 +134,45 @@ impl<'a> Changes<'a> {
                 .collect();
             present.retain(|object| {
                 let index = by_place.get(&(object.zone().id(), rank_by_place(object.transform().pos)));
-                let index = index.filter(|index| kept[**index].is_none() && is_alike(object, &wanted[**index], shape));
-                index.map(|index| kept[*index] = Some(Some(object.id()))).is_none()
+                let alike =
+                    index.filter(|index| slots[**index] == Slot::Free && is_alike(object, &wanted[**index], shape));
+                if let Some(&index) = alike {
+                    slots[index] = Slot::Filled(object.id());
+                }
+                alike.is_none()
             });
-            self.match_by_slot(shape, present, &wanted, &mut kept);
+            self.match_by_slot(shape, present, &wanted, &mut slots);
         }
-        let lacking = wanted.into_iter().zip(kept).filter(|(_, kept)| kept.is_none());
+        let lacking = wanted.into_iter().zip(slots).filter(|(_, slot)| *slot == Slot::Free);
         let objects: Vec<_> = lacking.map(|(own, _)| (rank_by_place(own.transform.pos), own)).collect();
         self.count(&shape.uid, objects.len());
         self.added.push(Additions { shape, objects, ranks: None });
     }
 
-    /// Decides what becomes of each object, and gives the places that those which change have had and get. `kept` has an
-    /// entry for each wanted object that need not be added: the one that stands for it, or none if its slot is emptied.
+    /// Decides what becomes of each object, and gives the places that those which change have had and get. `slots` has an
+    /// entry for each wanted object.
     fn match_by_slot(
         &mut self,
         shape: &Shape,
         present: Vec<Object<'a>>,
         wanted: &[Wanted],
-        kept: &mut [Option<Option<ObjectId>>],
+        slots: &mut [Slot],
     ) -> Vec<DVec2> {
-        let by_slot: HashMap<_, _> = wanted
-            .iter()
-            .enumerate()
-            .take(if present.is_empty() { 0 } else { usize::MAX })
-            .map(|(index, own)| (&own.slot[..], index))
-            .collect();
+        if present.is_empty() {
+            return Vec::new();
+        }
+        let by_slot: HashMap<_, _> = wanted.iter().enumerate().map(|(index, own)| (&own.slot[..], index)).collect();
         let mut edited = Vec::new();
         let mut moved = Vec::new();
         for object in present {
             let tag = object.generated_tag();
             let index = tag.as_ref().and_then(|tag| by_slot.get(&tag.slot[..]).copied());
-            let free = index.filter(|index| kept[*index].is_none());
+            let free = index.filter(|index| slots[*index] == Slot::Free);
             if let (Some(index), Some(tag)) = (free, &tag)
                 && is_alike(&object, &wanted[index], shape)
                 && tag.stamp == wanted[index].stamp()
             {
-                kept[index] = Some(Some(object.id()));
+                slots[index] = Slot::Filled(object.id());
                 continue;
             }
             self.count(&shape.uid, 1);
@@ -175,25 +181,27 @@ impl<'a> Changes<'a> {
                 Some(index) => {
                     let own = &wanted[index];
                     let mut properties = properties_of(own, shape);
-                    properties.extend(
-                        (object.layer().is_some() && shape.layer.is_none()).then(|| single(LAYER, None::<&str>)),
-                    );
+                    if object.layer().is_some() && shape.layer.is_none() {
+                        properties.push(removal(LAYER));
+                    }
                     self.changed.push((
                         object.id(),
                         Change { properties, ..Change::between(object.transform(), own.transform) },
                     ));
                     moved.extend([object.world_transform().pos.xz(), own.at]);
-                    kept[index] = Some(Some(object.id()));
+                    slots[index] = Slot::Filled(object.id());
                 }
                 None => self.removed.push(object),
             }
         }
         for (object, index) in edited {
             // A copy that was made by hand leaves the slot to its original.
-            let is_a_copy = index.is_some_and(|index| kept[index].is_some());
+            let is_a_copy = index.is_some_and(|index| slots[index] != Slot::Free);
             self.keep(&shape.uid, &object, !is_a_copy);
-            if let Some(index) = index {
-                kept[index].get_or_insert(None);
+            if let Some(index) = index
+                && !is_a_copy
+            {
+                slots[index] = Slot::Emptied;
             }
         }
         moved
@@ -242,48 +250,6 @@ impl<'a> Changes<'a> {
             update_instances(&mut planner.draft, roots, templates, &|zone, point| planner.survey.zone_at(zone, point))?;
         }
         Ok(self.counts)
-    }
-}
-
-/// Where one shape's objects are in a zone's list.
-struct Listing {
-    members: Vec<(Rank, ObjectId)>,
-    /// What an object follows that is to be the first of them.
-    before_all: Option<ObjectId>,
-    /// Of the insertions after one object, those with the lower turn come first.
-    turn: usize,
-}
-
-impl Listing {
-    fn of(zone: &Zone, shape: &Shape, ranks: Option<&HashMap<ObjectId, Rank>>, like: Option<&Map>) -> Self {
-        let is_own = |object: &Object<'_>| object.maker() == Some(&shape.uid);
-        let rank = |object: &Object<'_>| match ranks {
-            Some(ranks) => ranks.get(&object.id()).copied(),
-            None => Some(rank_by_place(object.transform().pos)),
-        };
-        let own: Vec<_> = zone.objects().filter(is_own).filter_map(|object| Some((rank(&object)?, object))).collect();
-        let members = own.iter().map(|(rank, object)| (*rank, object.id())).collect();
-        if let Some((_, first)) = own.first() {
-            let before_all = zone.object(first.index().saturating_sub(1)).map(|object| object.id());
-            return Self { members, before_all, turn: usize::MAX };
-        }
-        let is_ordinary =
-            |object: &Object<'_>| object.relation().is_none_or(|own| own.maker.is_none() && !own.is_piece);
-        let model = like.zip(zone.number()).and_then(|(like, number)| like.zone_numbered(number));
-        let first_there = model.and_then(|model| Some((model, model.objects().find(is_own)?.index())));
-        let as_there = first_there.and_then(|(model, index)| {
-            let count = model.objects().take(index).filter(is_ordinary).count();
-            zone.objects().filter(is_ordinary).take(count).last()
-        });
-        let before_all =
-            as_there.or_else(|| zone.object(zone.object_count().checked_sub(1)?)).map(|object| object.id());
-        Self { members, before_all, turn: first_there.map_or(usize::MAX - 1, |(_, index)| index) }
-    }
-
-    /// The object that a new one of some rank follows.
-    fn anchor(&self, rank: Rank) -> Option<ObjectId> {
-        let before = self.members.partition_point(|(own, _)| *own < rank);
-        before.checked_sub(1).map(|index| self.members[index].1).or(self.before_all)
     }
 }
 

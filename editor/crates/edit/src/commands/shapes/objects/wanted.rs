@@ -5,6 +5,7 @@ use engine_level::Level;
 use engine_map::{Name, Zone, ZoneId};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::commands::rounding::to_six_decimals;
 use crate::commands::scatter::{Mix, Models, Variety};
 use crate::commands::shapes::overrides::stamp;
 use crate::commands::shapes::site::Site;
@@ -58,7 +59,8 @@ impl Context<'_> {
         if is_prefab && let Ok(template) = self.models.templates.get(name) {
             transform.scale *= template.scale;
         }
-        let round = |vector: DVec3| (vector * 1e6).round() / 1e6 + 0.0;
+        // Adding 0 turns a negative zero into the plain one.
+        let round = |vector: DVec3| to_six_decimals(vector) + 0.0;
         let transform =
             Transform { pos: round(transform.pos), rotate: round(transform.rotate), scale: round(transform.scale) };
         let at = (zone.centre() + transform.pos).xz();

@@ -9,9 +9,9 @@ use engine_map::syntax::relation::WATER_SURFACE;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::wanted::{Context, Wanted};
+use crate::commands::geometry::clipped;
 use crate::commands::rounding::tidy;
 use crate::commands::shapes::earthwork::{Earthwork, Lake};
-use crate::commands::shapes::region::clipped;
 use crate::shape::catalogue::{CLARITY, FLOW, RIPPLES, TINT};
 use crate::shape::{Curve, Shape};
 
@@ -59,7 +59,8 @@ impl Maker<'_> {
         };
         let ends: Vec<_> = (0..=last).filter(|index| curve.stations[*index].is_point).collect();
         let stretch = |ends: &[usize]| {
-            let (from, to) = (ends[0], ends[1]);
+            let from = ends[0];
+            let to = ends[1];
             if curve.stations[from..=to].iter().all(|station| station.is_submerged) {
                 return None;
             }

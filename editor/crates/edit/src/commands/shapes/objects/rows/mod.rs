@@ -3,23 +3,29 @@
 //! A row is cut into **runs** at its points, and each run is filled exactly, with its pieces stretched a little. So moving
 //! a point lays only the runs beside it again.
 
+mod bridges;
+mod run;
+
 use engine_base::space::Transform;
 use engine_level::water::WaterSurface;
 use engine_map::prelude::*;
-use engine_map::{EditError, Name, Zone};
-use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use engine_map::{EditError, Name};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::surroundings::baked_water_in;
 use super::wanted::{Context, Wanted};
 use crate::commands::geometry::around;
 use crate::commands::refusal::require;
-use crate::commands::scatter::polyline::{self, OnLine};
-use crate::commands::scatter::{Mix, ModelFit, usual_scale};
+use crate::commands::scatter::polyline::{self};
+use crate::commands::scatter::{Mix, ModelFit};
 use crate::commands::shapes::earthwork::Earthwork;
-use crate::commands::shapes::site::{Foothold, Site};
+use crate::commands::shapes::site::{GroundPoint, Site};
 use crate::commands::shapes::stack::Stack;
+use crate::palette::usual_scale;
 use crate::shape::catalogue as option;
-use crate::shape::{Curve, Kind, Point, Segment, Shape, Station};
+use crate::shape::{Curve, Kind, Point, Shape, Station};
+
+use run::Run;
 
 const MOST_PIECES: f64 = 100_000.0;
 /// A run goes on past smooth points until it has room for this many pieces, which limits how far they are stretched.
@@ -28,8 +34,6 @@ const FEWEST_A_RUN: f64 = 4.0;
 const GAP: f64 = 3.0;
 /// The cosine of the least turn that counts as a corner.
 const STRAIGHT: f64 = 0.985;
-/// How far a bridge reaches onto the land at each end.
-const BEARING: f64 = 0.4;
 
 /// Something that is laid along a shape.
 struct Row {
@@ -68,7 +72,8 @@ struct RowLayer<'a> {
 /// All the pieces of the shape at an index of a stack, in order.
 pub fn lay(context: &Context<'_>, stack: &Stack, index: usize) -> Result<Vec<Wanted>, EditError> {
     let entry = &stack.entries[index];
-    let (shape, options) = (&entry.shape, &entry.shape.options);
+    let shape = &entry.shape;
+    let options = &entry.shape.options;
     let row =
         |letter, types, spacing, side, offset| Row { letter, mix: context.mix(shape, types), spacing, side, offset };
     let mut rows = Vec::new();
@@ -77,10 +82,12 @@ pub fn lay(context: &Context<'_>, stack: &Stack, index: usize) -> Result<Vec<Wan
             let verge = options.number(&option::VERGE);
             // Fences stand behind the lamps.
             let behind = if options.types(&option::LAMPS, context.level).is_empty() { 0.0 } else { 0.6 };
-            for (side, _) in [(1.0, "right"), (-1.0, "left")]
-                .into_iter()
-                .filter(|(_, other)| options.name(&option::SIDE) != Some(other))
-            {
+            let sides: &[f64] = match options.name(&option::SIDE) {
+                Some("left") => &[1.0],
+                Some("right") => &[-1.0],
+                Some(_) | None => &[1.0, -1.0],
+            };
+            for &side in sides {
                 rows.push(row('f', &option::FENCES, None, side, verge + behind));
                 let spacing = options.given_number(&option::LAMP_SPACING);
                 rows.push(row('l', &option::LAMPS, spacing, side, verge));
@@ -90,11 +97,8 @@ pub fn lay(context: &Context<'_>, stack: &Stack, index: usize) -> Result<Vec<Wan
         _ if shape.kind == Kind::Line => {
             let offset = options.number(&option::OFFSET);
             let sides: &[f64] = if offset > 0.0 { &[1.0, -1.0] } else { &[0.0] };
-            rows.extend(
-                sides
-                    .iter()
-                    .map(|side| row('p', &option::TYPES, options.given_number(&option::INTERVAL), *side, offset)),
-            );
+            let spacing = options.given_number(&option::INTERVAL);
+            rows.extend(sides.iter().map(|side| row('p', &option::TYPES, spacing, *side, offset)));
             entry.curve()
         }
         _ => return Ok(Vec::new()),
@@ -241,8 +245,8 @@ impl RowLayer<'_> {
     }
 
     /// Whether a piece may stand at a point of the ground.
-    fn has_room(&self, foothold: &Foothold<'_>) -> bool {
-        let in_world = foothold.in_world();
+    fn has_room(&self, on_ground: &GroundPoint<'_>) -> bool {
+        let in_world = on_ground.in_world();
         let point = in_world.xz();
         let site = self.stack.entries[self.index].site;
         let local = self.stack.local(site, self.stack.entries.len(), around([point], 0.0), 0.5);
@@ -259,7 +263,7 @@ impl RowLayer<'_> {
         // A road or a river that has been baked has left only its paving.
         !((keeps_off_roads && local.is_road_at(point, 0.5))
             || (keeps_off_water && is_wet())
-            || (keeps_off_roads && keeps_off_water && foothold.ground.is_paved(foothold.pos.xz())))
+            || (keeps_off_roads && keeps_off_water && on_ground.ground.is_paved(on_ground.pos.xz())))
     }
 
     fn place_standing(
@@ -269,111 +273,22 @@ impl RowLayer<'_> {
         point: DVec2,
         pose: impl Fn(&ModelFit, DVec3) -> Transform,
     ) {
-        let Some(foothold) = self.site.foothold(point).filter(|own| self.has_room(own)) else { return };
-        let piece = run.piece(self.context, number, &foothold.zone.placed.zone, |fit| pose(fit, foothold.pos));
+        let Some(on_ground) = self.site.ground_point(point).filter(|own| self.has_room(own)) else { return };
+        let piece = run.piece(self.context, number, &on_ground.zone.placed.zone, |fit| pose(fit, on_ground.pos));
         self.pieces.extend(piece.map(|piece| Wanted { radius: 2.0, ..piece }));
     }
 
     fn place_between(&mut self, run: &Run<'_>, number: usize, [from, to]: [DVec2; 2], needs_room: bool) {
         let middle = from.midpoint(to);
-        let Some(foothold) = self.site.foothold(middle).filter(|own| !needs_room || self.has_room(own)) else {
+        let Some(on_ground) = self.site.ground_point(middle).filter(|own| !needs_room || self.has_room(own)) else {
             return;
         };
-        let height = |end| self.site.foothold(end).map(|own| own.in_world().y);
+        let height = |end| self.site.ground_point(end).map(|own| own.in_world().y);
         let rise = height(to).zip(height(from)).filter(|_| needs_room).map_or(0.0, |(to, from)| to - from);
         let order = self.context.level.project.rotation_order;
-        let piece = run.piece(self.context, number, &foothold.zone.placed.zone, |fit| {
-            fit.spanning(foothold.pos, to - from, rise, order)
+        let piece = run.piece(self.context, number, &on_ground.zone.placed.zone, |fit| {
+            fit.spanning(on_ground.pos, to - from, rise, order)
         });
         self.pieces.extend(piece.map(|piece| Wanted { radius: from.distance(to) / 2.0 + 0.6, ..piece }));
-    }
-
-    /// Lays the deck of each stretch that is a bridge, as wide as the road.
-    fn lay_bridges(&mut self) -> Result<(), EditError> {
-        let row = Row {
-            letter: 'b',
-            mix: self.context.mix(self.shape, &option::BRIDGE),
-            spacing: None,
-            side: 0.0,
-            offset: 0.0,
-        };
-        let segments: Vec<_> = self.curve.segments().filter(|segment| segment.0.is_bridge).collect();
-        if segments.is_empty() || row.mix.types.is_empty() {
-            return Ok(());
-        }
-        let fits = self.fits(&row.mix)?;
-        let order = self.context.level.project.rotation_order;
-        for stretch in segments.chunk_by(|left, right| left.0.stretch == right.0.stretch) {
-            let (Segment(first, second), Segment(last_but_one, last)) = (stretch[0], stretch[stretch.len() - 1]);
-            let beyond = |end: Station, inner: Station| end.at + (end.at - inner.at).normalize_or_zero() * BEARING;
-            let inner = stretch[1..].iter().map(|segment| segment.0.at);
-            let line: Vec<_> =
-                [beyond(first, second)].into_iter().chain(inner).chain([beyond(last, last_but_one)]).collect();
-            let run = Run {
-                row: &row,
-                fits: &fits,
-                line: &line,
-                span: [0.0, polyline::length(&line)],
-                point: self.curve.points[first.stretch],
-            };
-            let ends = run.places(fits[0].1.length.max(0.5));
-            let count = ends.len().saturating_sub(1) as f64;
-            for (number, ends) in ends.windows(2).enumerate() {
-                let (from, to) = (ends[0].point, ends[1].point);
-                let Some(zone) = self.site.zone_at(from.midpoint(to)).map(|own| &own.placed.zone) else { continue };
-                let share = (number as f64 + 0.5) / count;
-                let pos =
-                    from.midpoint(to).extend(first.height + (last.height - first.height) * share).xzy() - zone.centre();
-                let width = 2.0 * (first.half_width + (last.half_width - first.half_width) * share);
-                self.pieces.extend(run.piece(self.context, number, zone, |fit| {
-                    let mut transform = fit.spanning(pos, to - from, (last.height - first.height) / count, order);
-                    transform.scale[2 - fit.axis] = (width / fit.width.max(0.01) * 1e3).round() / 1e3;
-                    transform
-                }));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A part of a row that is filled on its own.
-struct Run<'a> {
-    row: &'a Row,
-    fits: &'a [(&'a Name, ModelFit)],
-    line: &'a [DVec2],
-    /// How far along that line it starts and ends.
-    span: [f64; 2],
-    /// The point that it starts at.
-    point: Point,
-}
-
-impl Run<'_> {
-    /// Places from its start to its end, as near to a step apart as fills it.
-    fn places(&self, step: f64) -> Vec<OnLine> {
-        let [from, to] = self.span;
-        if to <= from {
-            return Vec::new();
-        }
-        let count = ((to - from) / step).round().max(1.0);
-        (0..=count as u32)
-            .filter_map(|number| polyline::along(self.line, from + (to - from) * f64::from(number) / count))
-            .collect()
-    }
-
-    /// Draws the type of a piece, which `pose` then stands in a zone.
-    fn piece(
-        &self,
-        context: &Context<'_>,
-        number: usize,
-        zone: &Zone,
-        pose: impl Fn(&ModelFit) -> Transform,
-    ) -> Option<Wanted> {
-        let Row { letter, mix, side, .. } = self.row;
-        let cell = I64Vec2::new(number as i64, (self.point.rank * 1e6) as i64 * 4 + *side as i64);
-        let (name, _) = mix.draw(context.level, mix.seed, cell, Transform::IDENTITY)?;
-        let (_, fit) = self.fits.iter().find(|(own, _)| *own == name)?;
-        let (name, transform) = mix.draw(context.level, mix.seed, cell, pose(fit))?;
-        let side = if *side < 0.0 { "r" } else { "" };
-        Some(context.wanted(format!("{letter}{side}{}:{number}", self.point.spelt_rank()), zone, name, transform))
     }
 }

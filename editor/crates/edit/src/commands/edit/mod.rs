@@ -1,5 +1,7 @@
 //! The trait that every kind of edit implements, and the planner that it fills in.
 
+mod any_edit;
+
 use std::any::Any;
 use std::error::Error;
 use std::fmt::Debug;
@@ -7,6 +9,7 @@ use std::sync::Arc;
 
 use engine_assets::Raster;
 use engine_level::Level;
+use engine_level::prefabs::Prefabs;
 use engine_level::prelude::*;
 use engine_map::{Draft, EditError, ObjectId, ZoneId};
 
@@ -17,7 +20,8 @@ use super::stamps::restamp;
 use super::survey::Survey;
 use super::swap::Swap;
 use super::warning::Warning;
-use engine_level::prefabs::Prefabs;
+
+pub use any_edit::AnyEdit;
 
 /// One kind of change to a level. Only [`plan`](Self::plan) is required.
 pub trait Edit {
@@ -90,58 +94,6 @@ impl<E: Edit + ?Sized> Edit for &E {
 
     fn places_objects(&self) -> bool {
         E::places_objects(self)
-    }
-}
-
-/// An edit of any type, which can still be cloned, compared and sent to another thread.
-#[derive(Debug)]
-pub struct AnyEdit(Box<dyn ErasedEdit>);
-
-/// What [`AnyEdit`] needs of an edit, in a form that a trait object allows.
-trait ErasedEdit: Edit + Any + Debug + Send + Sync {
-    fn clone_boxed(&self) -> Box<dyn ErasedEdit>;
-    fn equals(&self, other: &dyn Any) -> bool;
-    fn absorb_any(&mut self, next: &dyn Any) -> bool;
-}
-
-impl<E: Edit + Any + Clone + Debug + PartialEq + Send + Sync> ErasedEdit for E {
-    fn clone_boxed(&self) -> Box<dyn ErasedEdit> {
-        Box::new(self.clone())
-    }
-
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-
-    fn absorb_any(&mut self, next: &dyn Any) -> bool {
-        next.downcast_ref().is_some_and(|next| self.absorb(next))
-    }
-}
-
-impl AnyEdit {
-    pub(super) fn new(edit: impl Edit + Any + Clone + Debug + PartialEq + Send + Sync) -> Self {
-        Self(Box::new(edit))
-    }
-
-    pub(super) fn get(&self) -> &dyn Edit {
-        &*self.0
-    }
-
-    /// Calls [`Edit::absorb`] if the two are of one type.
-    pub(super) fn absorb(&mut self, next: &Self) -> bool {
-        self.0.absorb_any(&*next.0)
-    }
-}
-
-impl Clone for AnyEdit {
-    fn clone(&self) -> Self {
-        Self(self.0.clone_boxed())
-    }
-}
-
-impl PartialEq for AnyEdit {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.equals(&*other.0)
     }
 }
 

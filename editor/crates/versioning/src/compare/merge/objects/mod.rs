@@ -1,31 +1,30 @@
 //! Decides which zone an object ends up in, and writes its merged text.
 
+mod on_ground;
+mod source;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use editor_edit::wording::counted;
 use engine_map::syntax::number;
-use engine_map::syntax::properties::{GROUND_TEX_NAMES, HEIGHT_RANGE, NEIGHBORS, POS, ROTATE, SCALE};
+use engine_map::syntax::properties::{GROUND_TEX_NAMES, HEIGHT_RANGE, NEIGHBORS, ROTATE, SCALE};
 use engine_map::{ImageRole, Object};
 use engine_runtime::prelude::*;
 use engine_runtime::{DESTINATION, destination};
 use foldhash::HashMap;
-use glam::Vec3Swizzles;
 
-use super::conflict::Conflict;
-use super::follow_ground::{GroundEffect, ZoneHeights};
+use super::follow_ground::ZoneHeights;
 use super::grounds::Grounds;
 use super::links::{Link, NO_NEIGHBOR};
 use super::object_versions::{ObjectVersions, Source};
 use super::relations::{Related, SETS};
 use super::removed_groups::Removals;
 use super::resolver::ConflictResolver;
-use super::sides::{BASE, OURS, Sides, THEIRS, other_side};
+use super::sides::{OURS, Sides, THEIRS};
 use super::supported::{SideLevels, Supports};
 use super::text;
 use super::zone_list::ZoneList;
-use crate::compare::values::quantized;
-use crate::compare::{Figure, Key, Subject};
+use crate::compare::{Key, Subject};
 
 pub struct ObjectMerger<'a> {
     sides: &'a Sides<'a>,
@@ -138,88 +137,6 @@ impl<'a> ObjectMerger<'a> {
         }
     }
 
-    /// Reports the zones in which objects may no longer stand on the ground.
-    fn report_objects_on_unknown_ground(&self) {
-        for (&key, counts) in &self.on_unknown_ground {
-            let Some(zone) = self.sides.zone(key)[OURS] else { continue };
-            let heights = self.grounds.of(key).heights();
-            let title = match heights.versions.iter().chain([&heights.result]).find_map(|image| image.why_unknown()) {
-                Some(cause) => format!("objects in {} may be off the ground, since {cause}", zone.title()),
-                None => format!("objects in {} may be out of place, since it was made sculptable", zone.title()),
-            };
-            let descriptions = counts.map(|count| match count {
-                0 => "changed its ground".to_owned(),
-                count => format!("placed {}", counted(count, "object")),
-            });
-            let conflict = Conflict::new(Subject::Fit(key, key), title, descriptions);
-            self.resolver.report(conflict.shown_at(Some(Figure::of_zone(zone))));
-        }
-    }
-
-    /// Decides where an object's text comes from. The object is left out if the side that places it has removed it, or
-    /// has it in a zone that is not kept.
-    fn choose_source(&self, versions: &ObjectVersions<'_>) -> Source {
-        let subject = Subject::Object(versions.key);
-        let zones = versions.zones;
-        // A side whose zone for the object is not kept has no say.
-        let unless_zone_is_dropped = |side: usize| {
-            if zones[side].is_some_and(|zone| !self.zones.contains(zone)) { other_side(side) } else { side }
-        };
-        let whole = |side: usize| Source::Side(unless_zone_is_dropped(side));
-        let lacks_zone = |side: usize, zone: Key| self.sides.zones.indices(zone)[side].is_none();
-        let differs = |key: Key, side: usize| self.versions_of(key).differs(BASE, side);
-        if !self.resolver.is_reverting()
-            && let Some(side) = self.removals.side_for(self.sides, self.resolver, versions, differs)
-        {
-            return whole(side);
-        }
-        let base_zone = match zones {
-            [None, None, Some(zone)] if lacks_zone(OURS, zone) || self.resolver.includes(&subject) => {
-                return whole(THEIRS);
-            }
-            [None, ..] => return whole(OURS),
-            // An object that was removed only along with its zone is back if the zone is.
-            [Some(old), None, Some(new)] if old == new && lacks_zone(OURS, old) => return whole(THEIRS),
-            [Some(old), Some(new), None] if old == new && lacks_zone(THEIRS, old) => return whole(OURS),
-            [Some(zone), ..] => zone,
-        };
-        if versions.is_our_terrain()
-            && let Some(zone) = zones[OURS]
-            && let Some(side) = self.grounds.of(zone).terrain_from
-        {
-            return whole(side);
-        }
-        // A change is never carried over to an object that only may be the same one.
-        let rests_on_a_guess = (self.sides.is_ambiguous(OURS, versions.key) && versions.differs(BASE, THEIRS))
-            || (self.sides.is_ambiguous(THEIRS, versions.key) && versions.differs(BASE, OURS));
-        if rests_on_a_guess && versions.differs(OURS, THEIRS) {
-            return whole(self.resolver.conflict_on(&subject));
-        }
-        if zones.contains(&None) {
-            let edit_by = |side: usize| match zones[side] {
-                None => Edit::Removed,
-                Some(_) if versions.differs(BASE, side) => Edit::Modified,
-                Some(_) => Edit::None,
-            };
-            return whole(self.resolver.choose(&subject, [Edit::None, edit_by(OURS), edit_by(THEIRS)]));
-        }
-        let placements @ [base, ours, theirs] = [BASE, OURS, THEIRS].map(|side| versions.chosen_placement(side));
-        let placed_by = match (self.changed_heights.get(&base_zone), versions.objects[BASE]) {
-            // A member is given its place once its group has one, so this only says whose text to start from.
-            _ if versions.is_always_in_one_group()
-                || (versions.memberships[BASE].is_some() && placements == [base; 3]) =>
-            {
-                let written = [BASE, OURS, THEIRS].map(|side| versions.written_placement(side));
-                unless_zone_is_dropped(self.resolver.choose_silently(&subject, written))
-            }
-            (Some(heights), Some(object)) if ours == base && theirs == base => {
-                heights.nearest_side(object.transform().pos.xz())
-            }
-            _ => unless_zone_is_dropped(self.resolver.choose(&subject, placements)),
-        };
-        Source::Both { placed_by }
-    }
-
     /// The properties whose values are decided by their meaning, and set after the text has been merged.
     fn deferred_properties(
         &self,
@@ -280,71 +197,6 @@ impl<'a> ObjectMerger<'a> {
             Link::To(_) | Link::Nowhere(_) => destination(&self.sides.project, versions.objects[side]?),
         }
     }
-
-    /// Changes an object's text so that it goes on standing on the ground as the side that placed it had it.
-    fn put_on_merged_ground(&mut self, text: String, versions: &ObjectVersions<'_>, zone: Key, side: usize) -> String {
-        let (Some(heights), Some(object)) = (self.changed_heights.get(&zone), versions.objects[side]) else {
-            return text;
-        };
-        let [base, ours, theirs] = [BASE, OURS, THEIRS].map(|side| versions.written_placement(side));
-        if (ours == base && theirs == base) || object.has_damaged(POS) {
-            return text;
-        }
-        let mark = self.sides.map(OURS).decimal_mark();
-        let written = |number: f64| Some(number::write(number, mark));
-        match heights.effect_on(
-            side,
-            &object,
-            &self.sides.map(side).descendants_of(&object),
-            versions.is_newly_placed_by(side),
-        ) {
-            GroundEffect::None => text,
-            GroundEffect::OffTheGround => match self.rise_with_support(side, &object) {
-                Some(rise) => {
-                    text::with_values(text, POS, &[None, written(object.transform().pos.y + rise), None], true)
-                }
-                None => text,
-            },
-            GroundEffect::Follows { y, rotate } => {
-                let text = text::with_values(text, POS, &[None, written(y), None], true);
-                let rotation_in =
-                    |side: usize| versions.objects[side].map(|object| quantized(object.transform().rotate));
-                // A rotation that the other side chose is kept.
-                match rotate {
-                    Some(rotate) if rotation_in(other_side(side)) == rotation_in(BASE) => {
-                        text::with_values(text, ROTATE, &rotate.to_array().map(written), true)
-                    }
-                    _ => text,
-                }
-            }
-            GroundEffect::Unknown => {
-                self.on_unknown_ground.entry(zone).or_default()[side - OURS] += 1;
-                text
-            }
-        }
-    }
-
-    /// How far the merged ground lifts whatever a side has rested an object on.
-    fn rise_with_support(&mut self, side: usize, object: &Object<'_>) -> Option<f64> {
-        let map = self.sides.map(side);
-        let rise_of = |unit: Object<'_>| {
-            let heights = self.changed_heights.get(&self.sides.key_of_zone(side, unit.zone())?)?;
-            match heights.effect_on(side, &unit, &map.descendants_of(&unit), false) {
-                GroundEffect::Follows { y, .. } => Some(y - unit.transform().pos.y),
-                GroundEffect::None | GroundEffect::OffTheGround | GroundEffect::Unknown => None,
-            }
-        };
-        // A member gets its place from its group.
-        if map.parent_of(object).is_some() { None } else { self.supports.rise(side, object.id(), rise_of) }
-    }
-}
-
-/// What a side did to an object of the base.
-#[derive(PartialEq)]
-enum Edit {
-    None,
-    Modified,
-    Removed,
 }
 
 /// Whether an object is a terrain whose `Neighbors` are four whole numbers, or are not written.
