@@ -37,10 +37,11 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - if: runner.os == 'Linux'
         run: .ci/run
+      # The fuzzer's C++ is only built on Linux.
       - if: runner.os != 'Linux'
-        run: cargo clippy --locked --workspace --all-targets -- -D warnings
+        run: cargo clippy --locked --workspace --exclude engine-core-fuzz --all-targets -- -D warnings
       - if: runner.os != 'Linux'
-        run: cargo test --locked --workspace --no-fail-fast
+        run: cargo test --locked --workspace --exclude engine-core-fuzz --no-fail-fast
 
   windows-zip:
     runs-on: ubuntu-latest

@@ -5,8 +5,8 @@ use std::process::{Child, Command, Stdio};
 
 use editor_testing::Project;
 use editor_testing::ground::{USUAL, quarters};
-use engine_net::{JoinOptions, Joining, Metronome};
-use engine_runtime::{Behaviours, Input, Play};
+use engine_net::{JoinOptions, Joining};
+use engine_runtime::Behaviours;
 use serde_json::{Value, json};
 
 use crate::support::tool::{TOOL, edit, run};
@@ -83,6 +83,9 @@ fn an_address_that_is_taken_is_named() {
 #[cfg(unix)]
 #[test]
 fn a_server_that_is_asked_to_end_tells_its_guests() {
+    use engine_net::Metronome;
+    use engine_runtime::{Input, Play};
+
     let project = hill();
     let mut server = Server::start(&project);
     let joining = Joining::start(server.invite.parse().unwrap(), JoinOptions::default());

@@ -1,9 +1,13 @@
 //! Work that takes long enough to need progress and a way out.
 
-use editor_testing::{Project, forest};
+#[cfg(unix)]
+use editor_testing::Project;
+use editor_testing::forest;
 use eframe::egui::Key;
 
-use crate::support::window::{CTRL, open, yard};
+#[cfg(unix)]
+use crate::support::window::yard;
+use crate::support::window::{CTRL, open};
 
 /// Reading a pipe takes as long as the test likes.
 #[cfg(unix)]

@@ -1,12 +1,16 @@
 //! Playing from the editor: in its tab, and in another program.
 
+#[cfg(unix)]
+use editor_testing::Project;
 use editor_testing::pictures::differing;
-use editor_testing::{Project, WELL, YARD, assert_near};
+use editor_testing::{WELL, YARD, assert_near};
 use eframe::egui::{Key, Role};
 use egui_kittest::kittest::Queryable;
 
 use crate::support::driver::Driver;
-use crate::support::window::{CTRL, yard};
+#[cfg(unix)]
+use crate::support::window::CTRL;
+use crate::support::window::yard;
 
 fn show_tab(driver: &mut Driver, title: &str) {
     driver.harness.get_by_role_and_label(Role::Tab, title).click();

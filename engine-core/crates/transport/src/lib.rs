@@ -28,6 +28,7 @@ mod link_state;
 mod link_task;
 mod listener;
 mod network_thread;
+mod plain_socket;
 mod protocol;
 mod queue;
 mod rate;

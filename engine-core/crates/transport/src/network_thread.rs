@@ -5,11 +5,12 @@ use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use quinn::{Endpoint, EndpointConfig, ServerConfig, TokioRuntime};
+use quinn::{Endpoint, EndpointConfig, Runtime, ServerConfig, TokioRuntime};
 use tokio::runtime::Builder;
 use tokio::sync::oneshot;
 
 use crate::limits::CLOSE_DEADLINE;
+use crate::plain_socket::PlainSocket;
 
 /// A thread that runs one future. Dropping it tells the future to stop, and waits until it has.
 pub struct NetworkThread {
@@ -48,7 +49,12 @@ impl Drop for NetworkThread {
 
 /// Opens a socket for QUIC on exactly this address. It must be called on a network thread.
 pub fn open_endpoint(address: SocketAddr, server: Option<ServerConfig>) -> io::Result<Endpoint> {
-    Endpoint::new(EndpointConfig::default(), server, UdpSocket::bind(address)?, Arc::new(TokioRuntime))
+    let socket = match TokioRuntime.wrap_udp_socket(UdpSocket::bind(address)?) {
+        Ok(socket) => socket,
+        // The system has refused one of quinn's options.
+        Err(_) => Arc::new(PlainSocket::new(UdpSocket::bind(address)?)?),
+    };
+    Endpoint::new_with_abstract_socket(EndpointConfig::default(), server, socket, Arc::new(TokioRuntime))
 }
 
 /// Gives the close frames a moment to go out. A peer that misses them finds its link lost.

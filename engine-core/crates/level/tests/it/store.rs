@@ -3,6 +3,7 @@ use std::fs;
 use engine_base::space::RotationOrder;
 use engine_level::prelude::*;
 use engine_level::store;
+#[cfg(unix)]
 use engine_map::Map;
 use engine_testing::{MEADOW, write};
 
