@@ -9,7 +9,7 @@ use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
 use crate::support::driver::Driver;
-use crate::support::manual::{Page, is_retaking};
+use crate::support::manual::is_retaking;
 use crate::support::tool::run;
 use crate::support::window::{CTRL, choose_file, object_count};
 
@@ -60,6 +60,7 @@ fn frame(driver: &mut Driver) {
 fn moving_the_main_road() {
     let home = Project::new("");
     let mut driver = first_start(None, &home, "Dark");
+    driver.switch_to("Land");
     driver.command("Zone borders");
     driver.press(Key::D);
     driver.click_at(on_ground(&driver, [-7.0, -43.0]));
@@ -74,11 +75,10 @@ fn moving_the_main_road() {
 fn a_night_village() {
     let home = Project::new("");
     let mut driver = first_start(None, &home, "Dark");
-    driver.command("Environment: hour");
+    driver.switch_to("Light");
     driver.choose("Presets…", "Dusk");
     driver.fill("Hour", "17.6");
     driver.press(Key::Enter);
-    driver.command("Zone borders");
     driver.zoom(280.0);
     let middle = driver.editor().viewport().0.center();
     driver.hold(Modifiers::ALT);
@@ -97,6 +97,7 @@ fn a_night_village() {
 fn a_meadow_by_the_village() {
     let home = Project::new("");
     let mut driver = first_start(None, &home, "Dark");
+    driver.switch_to("Land");
     driver.command("Zone borders");
     driver.zoom(420.0);
     let middle = driver.editor().viewport().0.center();
@@ -144,6 +145,7 @@ fn the_tutorial() {
 
     driver.press(Key::Escape);
     frame(&mut driver);
+    driver.switch_to("Land");
     driver.press(Key::B);
     let ridge: Vec<_> = (0..24).map(|step| [f64::from(step) * 3.0 - 45.0, 38.0]).collect();
     for _ in 0..4 {
@@ -192,7 +194,7 @@ fn the_tutorial() {
         [""; 0]
     );
     #[cfg(target_os = "linux")]
-    Page::named("tutorial").run_commands(home.folder.path());
+    crate::support::manual::Page::named("tutorial").run_commands(home.folder.path());
 }
 
 #[test]
@@ -216,6 +218,7 @@ fn taking_over_an_old_map() {
     driver.click("Missing files (1)");
     driver.harness.get_by_label_contains("has commas").click();
     driver.settle();
+    driver.open_panel("Zone graph");
     driver.click("zone 1");
     driver.show_tab("Draw list");
     driver.click("1 windmill");
@@ -232,6 +235,7 @@ fn taking_over_an_old_map() {
     driver.harness.get_by_label_contains("does not link back").click();
     driver.settle();
     driver.click("Link back");
+
     driver.click("zone 0");
     driver.click("1 well");
     driver.press(Key::ArrowRight);

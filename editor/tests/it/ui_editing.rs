@@ -154,6 +154,7 @@ fn the_draw_list_lays_out_only_the_rows_in_view() {
 #[test]
 fn the_zone_graph_makes_a_zone_current_and_a_double_click_flies_there() {
     let (mut driver, _project) = yard();
+    driver.switch_to("Land");
     let eye = driver.editor().viewport().1.camera.eye;
     let tile = driver.harness.get_by_label("zone 1").rect().center();
     driver.click("zone 1");

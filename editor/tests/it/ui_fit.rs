@@ -46,6 +46,13 @@ impl Fitting {
 }
 
 #[test]
+fn what_is_cut_off_in_a_tiny_window_is_found() {
+    let project = Project::new(editor_testing::YARD);
+    let faults = fit::faults(&mut Driver::start(Some(project.map.clone()), None, [420.0, 300.0])).join("\n");
+    assert!(faults.contains("is cut off") && faults.contains("is out of the window"), "{faults}");
+}
+
+#[test]
 fn every_workspace_and_panel_fits() {
     let mut window = Fitting::new(SMALL);
     for workspace in WORKSPACES {
@@ -73,7 +80,9 @@ fn the_inspector_fits_for_every_sort_of_object() {
 #[test]
 fn every_menu_fits_even_in_the_smallest_window() {
     for size in [SMALL, [800.0, 500.0]] {
-        let Fitting { mut driver, home: _home, .. } = Fitting::new(size);
+        let project = Project::new(editor_testing::YARD);
+        let mut driver = Driver::start(Some(project.map.clone()), None, size);
+        driver.click("Got it");
         // The panels are too narrow at the smallest size, which is not what this is about.
         let of_panels = fit::faults(&mut driver);
         menus::visit_all(&mut driver, |driver, path, _| {

@@ -32,7 +32,7 @@ fn things_go_on_other_objects_or_with_their_origins_on_the_ground() {
     driver.click("Place pine");
     driver.click_at([6.0, 0.0, 5.0]);
     assert!(driver.transform(3).pos.y > 3.0);
-    driver.click("On objects");
+    driver.click("Place on top of objects button");
     driver.click_at([6.0, 0.0, 5.0]);
     assert_near(driver.transform(4).pos, [6.0, 1.5, 5.0]);
 }
@@ -40,7 +40,7 @@ fn things_go_on_other_objects_or_with_their_origins_on_the_ground() {
 #[test]
 fn random_yaw_and_scale_differ_each_time_and_keep_to_their_range() {
     let (mut driver, _project) = yard();
-    for label in ["Place bush", "Random yaw", "Random scale"] {
+    for label in ["Place bush", "Place with a random yaw button", "Place with a random scale button"] {
         driver.click(label);
     }
     let placed = [0, 1, 2, 3].map(|rank| {

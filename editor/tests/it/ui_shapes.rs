@@ -112,3 +112,17 @@ fn the_outliner_lists_a_wood_and_not_its_trees_which_hide_with_it() {
     let mut pines = document.level().map.zones()[0].objects().filter(|object| object.type_name().as_str() == "pine");
     assert!(pines.all(|pine| document.is_put_away(&pine)));
 }
+
+#[test]
+fn a_yard_is_level_and_paved_with_nothing_planted() {
+    let (mut driver, _project) = yard();
+    driver.command("draw an area");
+    driver.click("A yard");
+    for [x, z] in [[-9.0, -9.0], [9.0, -9.0], [9.0, -2.0]] {
+        driver.click_at([x, 0.0, z]);
+    }
+    driver.press(Key::Enter);
+    let text = driver.text();
+    assert!(text.contains("Texture = cobbles;") && text.contains("Flatten = ") && !text.contains("pine"), "{text}");
+    assert!(driver.shows("Banks") && !driver.shows("Density"));
+}

@@ -220,6 +220,9 @@ fn the_eyedropper_takes_a_shape_by_its_line_and_says_why_a_click_takes_nothing()
     driver.click_at([-8.0, 1.3, -8.0]);
     assert!(driver.shows("Route must lead to another object") && driver.steps_done() == 0);
 
+    driver.click_at([-6.0, 0.5, 2.0]);
+    assert!(driver.shows("Route must lead to a route or a marker") && driver.steps_done() == 0);
+
     // The guard stands on the first point, and a rock on the last.
     for on_the_line in [[-8.0, 0.0, -8.0], [3.0, 0.0, -8.0], [6.0, 0.0, 5.0]] {
         driver.click_at(on_the_line);

@@ -44,7 +44,7 @@ fn each_remembers_its_panels_and_overlays_until_it_is_reset() {
     let mut driver = start();
     let in_build = driver.picture();
     driver.switch_to("Light");
-    let usual = driver.picture();
+
     driver.press(Key::G);
     driver.open_panel("Zone graph");
     driver.press_with(SHIFT, Key::Num2);
@@ -55,9 +55,12 @@ fn each_remembers_its_panels_and_overlays_until_it_is_reset() {
     let mut driver = start();
     assert!(has_tab(&driver, "Debug"));
     driver.switch_to("Light");
-    assert!(has_tab(&driver, "Zone graph") && differing(&usual, &driver.picture()) > 1000);
+    assert!(has_tab(&driver, "Zone graph"));
+    let with_grid = driver.picture();
     driver.menu(&["Window", "Reset the workspace"]);
-    assert!(!has_tab(&driver, "Zone graph") && differing(&usual, &driver.picture()) == 0);
+    assert!(!has_tab(&driver, "Zone graph") && differing(&with_grid, &driver.picture()) > 1000);
+    driver.press(Key::G);
+    assert_eq!(differing(&with_grid, &driver.picture()), 0);
 }
 
 #[test]

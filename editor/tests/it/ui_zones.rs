@@ -13,6 +13,7 @@ fn links(driver: &Driver) -> Vec<[i64; 4]> {
 #[test]
 fn a_click_on_a_free_side_adds_a_zone_whose_ground_is_saved_with_the_map() {
     let (mut driver, project) = yard();
+    driver.switch_to("Land");
     driver.click("right port of zone 0");
     assert_eq!(links(&driver), [[-1, 1, 2, -1], [-1, -1, -1, 0], [0, -1, -1, -1]]);
     assert!(driver.shows("1 object in zone 2") && !project.folder.path().join("Terrain").exists());
@@ -33,6 +34,7 @@ fn a_click_on_a_free_side_adds_a_zone_whose_ground_is_saved_with_the_map() {
 #[test]
 fn ports_are_dragged_to_link_around_the_world_and_off_to_unlink() {
     let (mut driver, _project) = yard();
+    driver.switch_to("Land");
     driver.drag(driver.middle_of("top port of zone 1"), driver.middle_of("zone 0"));
     assert_eq!((links(&driver), driver.document().problems().count()), (vec![[-1, 1, -1, 1], [-1, 0, -1, 0]], 0));
     let port = driver.middle_of("top port of zone 1");
@@ -47,6 +49,7 @@ fn ports_are_dragged_to_link_around_the_world_and_off_to_unlink() {
 #[test]
 fn a_dragged_zone_snaps_and_its_links_follow_and_shift_duplicates_it() {
     let (mut driver, _project) = open(&YARD.replace("[\\zone 1]", "[rock\\] [\\rock]\n[\\zone 1]"));
+    driver.switch_to("Land");
     let top = driver.middle_of("zone 1");
     let bottom = driver.middle_of("zone 0");
     driver.drag(top, bottom + vec2((bottom.y - top.y) * 0.8, 6.0));
@@ -66,6 +69,7 @@ fn a_dragged_zone_snaps_and_its_links_follow_and_shift_duplicates_it() {
 fn the_menu_renumbers_and_deletes_a_zone_and_the_next_takes_over_its_models() {
     let text = YARD.replace("[\\zone 1]", "[rock\\] [\\rock]\n[\\zone 1]");
     let (mut driver, _project) = open(&text);
+    driver.open_panel("Zone graph");
     driver.click("zone 1");
     assert!(driver.shows("Borrows from zone 0") && driver.shows("2 models"));
     driver.right_click(driver.middle_of("zone 1"));
@@ -144,6 +148,7 @@ fn undo_in_the_source_panel_does_not_bring_back_another_zone_s_text() {
     driver.press_with(CTRL, Key::U);
     driver.click("Map text");
     driver.harness.run_steps(15);
+    driver.open_panel("Zone graph");
     driver.click("zone 1");
     driver.click("Map text");
     driver.press_with(CTRL, Key::Z);

@@ -53,12 +53,10 @@ impl Tab {
     /// The tabs whose place it shares when it is opened.
     fn partners(self) -> &'static [Self] {
         match self {
-            Self::Palette | Self::Land | Self::Environment | Self::Review => {
+            Self::Palette | Self::Land | Self::Environment | Self::Review | Self::ZoneGraph => {
                 &[Self::Palette, Self::Land, Self::Environment, Self::Review]
             }
-            Self::Outliner | Self::DrawList | Self::History | Self::ZoneGraph => {
-                &[Self::Outliner, Self::DrawList, Self::History]
-            }
+            Self::Outliner | Self::DrawList | Self::History => &[Self::Outliner, Self::DrawList, Self::History],
             Self::Play => &[Self::Viewport],
             Self::Problems | Self::Debug | Self::Output | Self::Changes | Self::Conflicts | Self::Hosting => {
                 &[Self::Problems, Self::Debug, Self::Output, Self::Changes, Self::Conflicts, Self::Hosting]
@@ -214,15 +212,20 @@ impl Layout {
         style.separator.extra = 100.0;
         style.overlay.overlay_type = egui_dock::OverlayType::HighlightedAreas;
         style.separator.color_idle = ui.visuals().extreme_bg_color;
+        let in_front = Tab::PANELS.into_iter().filter(|tab| self.is_in_front(*tab)).collect();
         let area = DockArea::new(&mut self.0)
             .style(style)
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false);
-        area.show_inside(ui, &mut Viewer(draw));
+        area.show_inside(ui, &mut Viewer { draw, in_front });
     }
 }
 
-struct Viewer<F>(F);
+struct Viewer<F> {
+    draw: F,
+    /// Only these have a button that closes them, which leaves room for more tabs.
+    in_front: Vec<Tab>,
+}
 
 impl<F: FnMut(&mut egui::Ui, Tab)> TabViewer for Viewer<F> {
     type Tab = Tab;
@@ -236,11 +239,11 @@ impl<F: FnMut(&mut egui::Ui, Tab)> TabViewer for Viewer<F> {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, tab: &mut Tab) {
-        self.0(ui, *tab);
+        (self.draw)(ui, *tab);
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {
-        *tab != Tab::Viewport
+        self.in_front.contains(tab)
     }
 
     fn scroll_bars(&self, _: &Tab) -> [bool; 2] {

@@ -50,6 +50,8 @@ pub fn install(ctx: &egui::Context) {
     });
     ctx.all_styles_mut(|style| {
         style.interaction.selectable_labels = false;
+        // A caret that blinks would have the whole window drawn again and again.
+        style.visuals.text_cursor.blink = false;
         set_spacing(&mut style.spacing);
         set_colours(&mut style.visuals);
     });

@@ -1,6 +1,7 @@
 //! Goes through every menu of the menu bar.
 
-use eframe::egui::{Key, Role};
+use eframe::egui::{Key, Role, Shape};
+use egui_kittest::Node;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::support::driver::Driver;
@@ -12,17 +13,17 @@ const MENUS: [&str; 11] =
 pub fn visit_all(driver: &mut Driver, mut visit: impl FnMut(&mut Driver, &[String], Vec<String>)) {
     let mut paths: Vec<_> = MENUS.iter().map(|menu| vec![(*menu).to_owned()]).collect();
     while let Some(path) = paths.pop() {
-        let mut before = Vec::new();
+        let mut before: Vec<String> = Vec::new();
         for menu in &path {
-            before = enabled_and_greyed(driver);
+            before = buttons(driver).into_iter().map(|button| button.label).collect();
             driver.open_menu(menu);
         }
         let mut items = Vec::new();
-        for (label, is_greyed) in enabled_and_greyed(driver).into_iter().filter(|button| !before.contains(button)) {
-            match label.strip_suffix('⏵') {
-                Some(_) if is_greyed => {}
-                Some(submenu) => paths.push([&path[..], &[submenu.trim().to_owned()]].concat()),
-                None => items.push(label.trim_end_matches(" item").to_owned()),
+        for button in buttons(driver).into_iter().filter(|button| !before.contains(&button.label)) {
+            if !button.is_submenu {
+                items.push(button.label.trim_end_matches(" item").to_owned());
+            } else if !button.is_greyed {
+                paths.push([&path[..], &[button.label]].concat());
             }
         }
         assert!(!items.is_empty() || paths.last().is_some_and(|next| next.starts_with(&path)), "{path:?} is empty");
@@ -31,8 +32,24 @@ pub fn visit_all(driver: &mut Driver, mut visit: impl FnMut(&mut Driver, &[Strin
     }
 }
 
-/// The label of each button, and whether it is greyed.
-fn enabled_and_greyed(driver: &Driver) -> Vec<(String, bool)> {
-    let buttons = driver.harness.query_all_by_role(Role::Button).map(|button| button.accesskit_node());
-    buttons.filter_map(|button| Some((button.label()?, button.is_disabled()))).collect()
+struct Button {
+    label: String,
+    is_greyed: bool,
+    is_submenu: bool,
+}
+
+fn buttons(driver: &Driver) -> Vec<Button> {
+    let shapes = driver.harness.output().shapes.iter();
+    let arrows: Vec<_> = shapes
+        .filter_map(|clipped| match &clipped.shape {
+            Shape::Path(triangle) if triangle.points.len() == 3 => Some(triangle.visual_bounding_rect()),
+            _ => None,
+        })
+        .collect();
+    let describe = |node: Node<'_>| {
+        let label = node.accesskit_node().label()?;
+        let is_submenu = !label.ends_with(" item") && arrows.iter().any(|arrow| node.rect().contains(arrow.center()));
+        Some(Button { label, is_greyed: node.accesskit_node().is_disabled(), is_submenu })
+    };
+    driver.harness.query_all_by_role(Role::Button).filter_map(describe).collect()
 }

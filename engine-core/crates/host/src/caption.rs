@@ -11,8 +11,13 @@ pub const PLATE: Color32 = Color32::from_black_alpha(150);
 
 /// Shows text in a corner, at a side or in the middle of a rectangle. Empty text shows nothing.
 pub fn caption(ui: &egui::Ui, within: Rect, corner: Align2, size: f32, text: &str) {
+    place_caption(ui, within, corner, size, text);
+}
+
+/// Shows a [`caption`], and gives where its text is.
+pub fn place_caption(ui: &egui::Ui, within: Rect, corner: Align2, size: f32, text: &str) -> Option<Rect> {
     if text.is_empty() {
-        return;
+        return None;
     }
     let painter = ui.painter();
     let width = (within.width() - 32.0).max(60.0);
@@ -21,6 +26,7 @@ pub fn caption(ui: &egui::Ui, within: Rect, corner: Align2, size: f32, text: &st
     painter.rect_filled(rect.expand2(egui::vec2(0.6, 0.3) * size), 4.0, PLATE);
     painter.galley(rect.min, galley, Color32::WHITE);
     announce(ui, rect, ui.scope_id().with(("caption", corner, text)), text);
+    Some(rect)
 }
 
 /// Paints a name that stands on a point of the picture.

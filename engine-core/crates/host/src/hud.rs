@@ -3,13 +3,15 @@
 use eframe::egui::{self, Align2, Rect};
 use engine_runtime::{Event, Play};
 
-use crate::caption::{LARGE, SMALL, caption};
+use crate::caption::{LARGE, SMALL, caption, place_caption};
 
 const NOTICE_SECONDS: f64 = 2.5;
 /// Players of a shared game walk on after the goal, so "Level complete" gets out of their way after this long.
 const COMPLETE_SECONDS: f64 = 6.0;
 /// Longer messages are wrapped to this many points, so that they stay easy to read.
 const MESSAGE_WIDTH: f32 = 640.0;
+/// The height that a caption of one line takes, with its margins.
+const LINE_ROOM: f32 = 54.0;
 
 /// Text that is shown until some game time, so that it waits through a pause.
 #[derive(Default)]
@@ -58,15 +60,18 @@ impl Hud {
             let (height, size) = if has_room_for_notice { (0.06, SMALL) } else { (0.25, 30.0) };
             caption(ui, from_height(height), Align2::CENTER_TOP, size, &text);
         }
-        if has_room_for_notice {
-            caption(ui, from_height(0.25), Align2::CENTER_TOP, LARGE, self.notice.text_at(time));
-        }
-        if let Some(prompt) = play.prompt() {
-            caption(ui, from_height(0.52), Align2::CENTER_TOP, LARGE, &format!("E  {prompt}"));
-        }
         let column = Rect::from_center_size(rect.center(), egui::vec2(rect.width().min(MESSAGE_WIDTH), rect.height()));
         let above_the_foot = column.with_max_y(rect.bottom() - 0.2 * rect.height());
-        caption(ui, above_the_foot, Align2::CENTER_BOTTOM, LARGE, self.message.text_at(time));
+        let message = place_caption(ui, above_the_foot, Align2::CENTER_BOTTOM, LARGE, self.message.text_at(time));
+        // In a low picture, the prompt and the notice move up to stay clear of the message and of each other.
+        let mut floor = message.map_or(f32::INFINITY, |message| message.top());
+        let prompt = play.prompt().map(|prompt| format!("E  {prompt}")).unwrap_or_default();
+        let notice = if has_room_for_notice { self.notice.text_at(time) } else { "" };
+        for (share, text) in [(0.52, prompt.as_str()), (0.25, notice)] {
+            let within = from_height(share);
+            let within = within.with_min_y(within.top().min(floor - LINE_ROOM));
+            floor = place_caption(ui, within, Align2::CENTER_TOP, LARGE, text).map_or(floor, |line| line.top());
+        }
     }
 }
 

@@ -58,9 +58,14 @@ fn switch_to(workbench: &mut Workbench, to: Workspace) {
     }
 }
 
-/// Draws a button for each workspace.
+/// Draws a button for each workspace, on a plate that sets them apart from the menus.
 pub fn show_buttons(ui: &mut egui::Ui, controls: &Controls, requests: &mut Requests) {
-    for (workspace, action) in Workspace::ALL.into_iter().zip(SWITCHES) {
-        controls.text_button(ui, action, workspace.title(), requests);
-    }
+    ui.add_space(14.0);
+    egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(4.0).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 10.0;
+        for (workspace, action) in Workspace::ALL.into_iter().zip(SWITCHES) {
+            controls.text_button(ui, action, workspace.title(), requests);
+        }
+    });
 }

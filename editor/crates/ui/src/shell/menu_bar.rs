@@ -11,7 +11,7 @@ use crate::widgets;
 use crate::workbench::{Action, Controls, Requests, Workbench};
 
 /// In a narrower window, the workspaces are in a menu, and the buttons are fewer and have only their icons.
-const WIDTH_FOR_LABELS: f32 = 1120.0;
+const WIDTH_FOR_LABELS: f32 = 1150.0;
 
 pub fn show(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, requests: &mut Requests) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -31,11 +31,11 @@ pub fn show(ui: &mut egui::Ui, workbench: &Workbench, controls: &Controls, reque
         widgets::menu(ui, "Window", |ui| window::menu(ui, controls, requests));
         controls.menu(ui, "Help", help::MENU, requests);
         ui.spacing_mut().item_spacing.x = 4.0;
-        ui.separator();
         let has_room = ui.content_rect().width() >= WIDTH_FOR_LABELS;
         if has_room {
             workspaces::show_buttons(ui, controls, requests);
         } else {
+            ui.separator();
             let title = (workbench.settings.workspace.title(), icons::ICON_ARROW_DROP_DOWN);
             widgets::menu(ui, title, |ui| controls.items(ui, &[&workspaces::SWITCHES], requests))
                 .accessible_name("Workspace");

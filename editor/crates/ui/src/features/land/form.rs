@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use editor_edit::commands::{Command, LandEdit};
-use eframe::egui::{self, Key};
+use eframe::egui;
 use engine_level::Level;
 
-use crate::widgets;
+use crate::widgets::{self, Answer};
 use crate::workbench::{Popup, Request, Requests, Workbench};
 
 /// A few fields whose values make one request.
@@ -35,20 +35,14 @@ impl<F: Form + 'static> Popup for FormPopup<F> {
     fn show(&mut self, ctx: &egui::Context, workbench: &Workbench, requests: &mut Requests) -> bool {
         let level = workbench.document().level();
         let (title, verb) = self.form.title_and_verb();
-        // The Enter that ends a number does not answer the form.
-        let was_typing = ctx.text_edit_focused();
-        let modal = widgets::modal(ctx, "land form").show(ctx, |ui| {
-            ui.set_width(380.0);
-            ui.heading(title);
+        let answer = widgets::form(ctx, title, verb, 380.0, |ui| {
             self.form.show_fields(ui, level);
             if let Some(refusal) = &self.refusal {
                 widgets::error_label(ui, refusal);
             }
-            widgets::dialog_buttons(ui, &[verb, "Cancel"])
         });
-        let is_entered = modal.inner.is_none() && !was_typing && ctx.input(|input| input.key_pressed(Key::Enter));
-        if modal.inner != Some(0) && !is_entered {
-            return modal.inner.is_none() && !modal.should_close();
+        if answer != Answer::Accepted {
+            return answer == Answer::Open;
         }
         match self.form.request(level) {
             Ok(request) => {

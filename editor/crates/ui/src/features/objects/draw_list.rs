@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use editor_edit::commands::Command;
 use editor_edit::wording::{counted, object_name};
-use editor_session::document::{Document, Search, Selection, SelectionChange, VisibilityChange};
+use editor_session::document::{Document, Search, Selection, SelectionChange};
 use eframe::egui::{self, RichText};
-use egui_material_icons::{MaterialIcon, icons};
+
 use engine_level::prelude::*;
 use engine_level::scene::Marks;
 use engine_map::{Object, ObjectId, Zone, ZoneId};
 
 use super::menus::selection_menu;
 use crate::dock::Tab;
+use crate::features::row_switches::Switches;
 use crate::features::{camera, wiring};
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
@@ -218,33 +219,6 @@ fn show_count(ui: &mut egui::Ui, rows: &Rows<'_>, requests: &mut Requests) {
     });
 }
 
-/// A button at the end of a row, which locks or hides its object.
-struct Switch {
-    icon: MaterialIcon,
-    verb: &'static str,
-    change: fn(Marks) -> VisibilityChange,
-    /// A switch that is not set shows only while the pointer is over its row.
-    is_set: bool,
-}
-
-impl Switch {
-    fn lock(is_set: bool) -> Self {
-        if is_set {
-            Self { icon: icons::ICON_LOCK, verb: "Unlock", change: VisibilityChange::Unlock, is_set }
-        } else {
-            Self { icon: icons::ICON_LOCK_OPEN, verb: "Lock", change: VisibilityChange::Lock, is_set }
-        }
-    }
-
-    fn hide(is_set: bool) -> Self {
-        if is_set {
-            Self { icon: icons::ICON_VISIBILITY_OFF, verb: "Show", change: VisibilityChange::Show, is_set }
-        } else {
-            Self { icon: icons::ICON_VISIBILITY, verb: "Hide", change: VisibilityChange::Hide, is_set }
-        }
-    }
-}
-
 fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, requests: &mut Requests) -> egui::Response {
     let is_selected = document.selection().contains(&object.id());
     let is_hidden = document.scene().mask().hides(object);
@@ -263,8 +237,10 @@ fn show_row(ui: &mut egui::Ui, document: &Document, object: &Object<'_>, request
     let name = RichText::new(object_name(object));
     let name = widgets::row_text(ui, rect, index_width + 8.0, if is_hidden { name.weak() } else { name });
     paint_position(ui, object, rect, name.right(), &font, weak);
-    let switches = [Switch::lock(document.locked().holds(object)), Switch::hide(is_hidden)];
-    show_switches(ui, &response, object, switches, weak, requests);
+    let marks = Marks { objects: [object.id()].into(), ..Marks::default() };
+    let title = format!("row {}", object.index());
+    Switches { title: &title, marks, is_locked: document.locked().holds(object), is_hidden }
+        .show(ui, &response, requests);
     response
 }
 
@@ -289,42 +265,6 @@ fn paint_position(
         for (cell, width) in cells.into_iter().zip(widths) {
             right += width;
             ui.painter().galley(egui::pos2(right - cell.size().x, rect.center().y - cell.size().y / 2.0), cell, weak);
-        }
-    }
-}
-
-/// Lays the switches out from the row's right end.
-fn show_switches(
-    ui: &egui::Ui,
-    response: &egui::Response,
-    object: &Object<'_>,
-    switches: [Switch; 2],
-    weak: egui::Color32,
-    requests: &mut Requests,
-) {
-    for (slot, Switch { icon, verb, change, is_set }) in (1_u8..).zip(switches) {
-        if !is_set && !response.contains_pointer() {
-            continue;
-        }
-        let centre = response.rect.right_center() - egui::vec2(f32::from(slot) * ROW_HEIGHT, 0.0);
-        let switch = ui.interact(
-            egui::Rect::from_center_size(centre, egui::Vec2::splat(ROW_HEIGHT)),
-            response.id.with(slot),
-            egui::Sense::CLICK,
-        );
-        switch.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{verb} row {}", object.index()))
-        });
-        let colour = if is_set || switch.hovered() { ui.visuals().strong_text_color() } else { weak };
-        ui.painter().text(
-            centre,
-            egui::Align2::CENTER_CENTER,
-            icon.codepoint,
-            egui::FontId::proportional(14.0),
-            colour,
-        );
-        if switch.on_hover_text(verb).clicked() {
-            requests.push(change(Marks { objects: [object.id()].into(), ..Marks::default() }));
         }
     }
 }

@@ -10,8 +10,8 @@ use engine_level::scene::Marks;
 use engine_map::Name;
 use engine_map::project::Layer;
 
-use super::switches::{self, Switches, room_for_text};
 use crate::features::groups::layers::{self, NO_LAYER};
+use crate::features::row_switches::{self, Switches, room_for_text};
 use crate::theme;
 use crate::widgets::{self, ROW_HEIGHT};
 use crate::workbench::Requests;
@@ -44,7 +44,7 @@ impl Heading<'_> {
         let title = name.as_ref().map_or(NO_LAYER, Name::as_str);
         let row = widgets::list_row(ui, false, || format!("Layer {title}"));
         let room = room_for_text(row.rect);
-        let is_folded = switches::arrow(ui, &row, 0.0, !self.is_collapsed, title);
+        let is_folded = row_switches::arrow(ui, &row, 0.0, !self.is_collapsed, title);
         let colour = self.layer.map_or(ui.visuals().weak_text_color(), layers::colour_of);
         let swatch = egui::Rect::from_center_size(
             row.rect.left_center() + egui::vec2(ROW_HEIGHT + 6.0, 0.0),

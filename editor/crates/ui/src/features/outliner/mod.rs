@@ -2,7 +2,6 @@
 
 mod layer_row;
 mod object_row;
-mod switches;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -11,7 +11,7 @@ use engine_level::scene::Marks;
 use engine_map::Object;
 use engine_map::syntax::relation::NAME;
 
-use super::switches::{self, Switches, room_for_text};
+use crate::features::row_switches::{self, Switches, room_for_text};
 use crate::features::shapes;
 use crate::features::wiring::Symbol;
 use crate::theme;
@@ -35,7 +35,7 @@ pub fn show(
     let row = widgets::list_row(ui, is_selected, || format!("{title} in the outliner"));
     let room = room_for_text(row.rect);
     let mut left = INDENT * (depth + 1) as f32;
-    let is_folded = level.map.has_members(object) && switches::arrow(ui, &row, left, is_expanded, &title);
+    let is_folded = level.map.has_members(object) && row_switches::arrow(ui, &row, left, is_expanded, &title);
     left += ROW_HEIGHT;
     if level.is_group(object) {
         let icon = match object.prefab() {

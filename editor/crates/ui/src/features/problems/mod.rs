@@ -64,14 +64,20 @@ fn take_in_proof(workbench: &mut Workbench) {
     }
 }
 
-/// Shows the problems of a map that was just opened, once all are known.
+/// Tells of the problems of a map that was just opened, once all are known. Mere warnings open no panel.
 fn announce_first_check(workbench: &mut Workbench, event: &Event) {
     let Event::FirstCheckEnded = event else { return };
     let document = workbench.session.document();
     let count = document.problems().count();
-    if count > 0 {
-        workbench.notices.warn(format!("{} has {}", document.file_name(), counted(count, "problem")));
-        workbench.layout.reveal(if document.unsettled_conflicts() > 0 { Tab::Conflicts } else { Tab::Problems });
+    let text = format!("{} has {}", document.file_name(), counted(count, "problem"));
+    if count > 0 && document.unsettled_conflicts() > 0 {
+        workbench.notices.warn(text);
+        workbench.layout.reveal(Tab::Conflicts);
+    } else if document.tally(None).errors > 0 {
+        workbench.notices.warn(text);
+        workbench.layout.reveal(Tab::Problems);
+    } else if count > 0 {
+        workbench.notices.warn_and_offer(text, "Show them", SHOW_PROBLEMS);
     }
 }
 

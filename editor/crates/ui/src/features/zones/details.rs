@@ -46,6 +46,8 @@ struct Cost {
     triangles: usize,
     images: usize,
     bytes: usize,
+    /// Whether some terrain images are left out, since they have not been read yet.
+    is_partial: bool,
     /// Each model's name and its bytes, textures included. The heaviest comes first.
     models: Vec<(String, usize)>,
 }
@@ -67,7 +69,8 @@ impl ZoneDetails {
 
             ui.label(format!("{} with {}", counted(location.zones().len(), "zone"), counted(cost.objects, "object")));
             ui.label(format!(
-                "Loads {} in all: {} of {} triangles, and {}",
+                "Loads {}{} in all: {} of {} triangles, and {}",
+                if cost.is_partial { "at least " } else { "" },
                 size(cost.bytes),
                 counted(cost.models.len(), "model"),
                 cost.triangles,
@@ -177,6 +180,7 @@ impl Cost {
             triangles: 0,
             images: 0,
             bytes: 0,
+            is_partial: false,
             models: Vec::new(),
         };
         for declaration in location.declarations() {
@@ -194,13 +198,15 @@ impl Cost {
             cost.bytes += mesh;
             textures.extend(own);
         }
-        let images = zones.iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images());
-        for image in images
-            .filter_map(|path| level.image(path, LoadMode::Background)?.ok())
-            .filter(|image| seen.insert(Arc::as_ptr(image).addr()))
-        {
-            cost.images += 1;
-            cost.bytes += image.size().element_product() as usize * size_of::<engine_assets::raster::Pixel>();
+        for path in zones.iter().filter_map(|zone| zone.terrain()).flat_map(|terrain| terrain.images()) {
+            match level.image(path, LoadMode::Background) {
+                Some(Ok(image)) if seen.insert(Arc::as_ptr(&image).addr()) => {
+                    cost.images += 1;
+                    cost.bytes += image.size().element_product() as usize * size_of::<engine_assets::raster::Pixel>();
+                }
+                Some(_) => {}
+                None => cost.is_partial = true,
+            }
         }
         cost.bytes += textures.values().sum::<usize>();
         cost.models.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));

@@ -26,6 +26,9 @@ use crate::workbench::{Popup, Request, Requests, Workbench};
 use merge::with_changes;
 use property_row::PropertyRow;
 
+/// The most room that the fields take before they scroll, in points.
+const MOST_HEIGHT: f32 = 720.0;
+
 /// Why the form cannot be applied.
 #[derive(Debug, thiserror::Error)]
 enum FormError {
@@ -106,14 +109,20 @@ impl Popup for TypeForm {
         let modal = widgets::modal(ctx, "type form").show(ctx, |ui| {
             ui.set_width(660.0);
             ui.heading(format!("The type {}", self.old.declaration.name));
-            egui::ScrollArea::vertical().max_height(ui.content_rect().height() - 190.0).show(ui, |ui| {
-                let fields =
-                    egui::Grid::new("fields").num_columns(2).show(ui, |ui| self.show_fields(ui, document, requests));
-                ui.separator();
-                look_fields::show_lights(ui, &mut self.look, fields.inner.as_deref());
-                ui.separator();
-                self.show_properties(ui);
-            });
+            // Its height is fixed, so that no field moves when the model has loaded or a row is added.
+            let height = (ui.content_rect().height() - 160.0).min(MOST_HEIGHT);
+            egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height).show(
+                ui,
+                |ui| {
+                    let fields = egui::Grid::new("fields")
+                        .num_columns(2)
+                        .show(ui, |ui| self.show_fields(ui, document, requests));
+                    ui.separator();
+                    look_fields::show_lights(ui, &mut self.look, fields.inner.as_deref());
+                    ui.separator();
+                    self.show_properties(ui);
+                },
+            );
             widgets::error_label(ui, &self.error);
             was_busy = widgets::was_busy(ctx);
             let entered =
@@ -128,7 +137,8 @@ impl Popup for TypeForm {
                 }
                 true
             }
-            other => other.is_none() && (was_busy || !ctx.input(|input| input.key_pressed(egui::Key::Escape))),
+            Some(_) => false,
+            None => was_busy || !ctx.input(|input| input.key_pressed(egui::Key::Escape)) || !self.allows_closing(),
         }
     }
 }
@@ -206,7 +216,7 @@ impl TypeForm {
         ui.label("Behaviour");
         ui.horizontal(|ui| {
             field(ui, &mut self.behaviour, "Type's behaviour", "what a game makes it do", 200.0);
-            ui.menu_button("Stock…", |ui| {
+            widgets::menu(ui, "Stock…", |ui| {
                 for name in engine_runtime::STOCK_BEHAVIOURS {
                     if ui.button(*name).clicked() {
                         self.behaviour = (*name).to_owned();

@@ -38,7 +38,11 @@ pub fn show(ui: &mut egui::Ui, settings: &mut ModelSettings, model: Option<&Mode
     if names.len() > 1 {
         ui.label("Parts");
         let area = egui::ScrollArea::vertical().id_salt("parts").min_scrolled_height(110.0).max_height(110.0);
-        ui.vertical(|ui| area.show(ui, |ui| widgets::part_switches(ui, &names, &mut settings.hidden_parts)));
+        ui.vertical(|ui| {
+            // The grid knows the width of its column only a frame later, and would wrap them anew then.
+            ui.set_width(520.0);
+            area.show(ui, |ui| widgets::part_switches(ui, &names, &mut settings.hidden_parts));
+        });
         ui.end_row();
     }
     if !settings.textures.is_empty() {

@@ -3,16 +3,13 @@
 use std::net::SocketAddr;
 
 use editor_session::settings::HostingChoices;
-use eframe::egui::{self, Key};
+use eframe::egui;
 use engine_host::AddressChoice;
 use engine_net::{HostOptions, LONGEST_NAME, USUAL_PORT, usual_name};
 
 use super::begin;
-use crate::widgets;
+use crate::widgets::{self, Answer};
 use crate::workbench::{Popup, Requests, Workbench};
-
-/// The place of "Start hosting" among the dialog's buttons.
-const START: usize = 0;
 
 #[derive(Clone)]
 pub struct HostForm {
@@ -79,17 +76,9 @@ impl HostForm {
 
 impl Popup for HostForm {
     fn show(&mut self, ctx: &egui::Context, _: &Workbench, requests: &mut Requests) -> bool {
-        let was_typing = ctx.text_edit_focused();
-        let modal = widgets::modal(ctx, "host form").show(ctx, |ui| {
-            ui.set_width(480.0);
-            ui.heading("Host a play-test");
-            self.show_fields(ui);
-            widgets::dialog_buttons(ui, &["Start hosting", "Cancel"])
-        });
-        let is_entered = !was_typing && ctx.input(|input| input.key_pressed(Key::Enter));
-        let answer = modal.inner.or(is_entered.then_some(START));
-        if answer != Some(START) {
-            return answer.is_none() && !modal.should_close();
+        let answer = widgets::form(ctx, "Host a play-test", "Start hosting", 480.0, |ui| self.show_fields(ui));
+        if answer != Answer::Accepted {
+            return answer == Answer::Open;
         }
         match self.socket_address() {
             Ok(address) => {

@@ -1,4 +1,4 @@
-//! The small buttons in the outliner's rows.
+//! The small buttons in the rows of the outliner and the draw list.
 
 use editor_session::document::VisibilityChange;
 use eframe::egui;
