@@ -171,3 +171,9 @@ fn the_look_blends_when_the_player_crosses_into_another_location() {
     assert!(play.lighting(time).wind_travel(time).length() > 0.5);
     assert!(shares.windows(2).all(|pair| (0.0..0.05).contains(&(pair[0] - pair[1]))), "{shares:?}");
 }
+
+#[test]
+fn a_script_reads_1_in_a_colour_as_full() {
+    let level = edited(&Project::new(YARD), &[environment(json!({"fog_colour": [1, 1, 0]}))]);
+    assert_eq!(environments(&level)[0].fog_colour, [255, 255, 0]);
+}
