@@ -151,3 +151,30 @@ fn the_last_edit_to_the_sample_outlasts_its_temporary_folder() {
     driver.click("Recover");
     assert!(driver.text() == text && !root.exists());
 }
+
+#[test]
+fn the_camera_and_the_current_zone_come_back_after_a_crash_and_on_the_next_day() {
+    let project = Project::new(YARD);
+    let viewpoint = |driver: &Driver| {
+        (driver.editor().viewport().1.camera.eye, driver.document().current_zone().and_then(|zone| zone.number()))
+    };
+    let mut driver = launch(Some(&project.map), &project);
+    let first = viewpoint(&driver);
+    driver.press_with(eframe::egui::Modifiers::SHIFT, Key::F);
+    driver.press(Key::B);
+    driver.drag(driver.on_screen([0.0, 0.0, 24.0]), driver.on_screen([2.0, 0.0, 24.0]));
+    let at_work = viewpoint(&driver);
+    assert!(at_work.0.distance(first.0) > 1.0);
+    drop(driver);
+
+    let mut driver = launch(None, &project);
+    driver.click("Recover");
+    assert_eq!(viewpoint(&driver), at_work);
+    driver.press_with(CTRL, Key::S);
+    driver.zoom(200.0);
+    let last = viewpoint(&driver);
+    assert!(last.0.distance(at_work.0) > 1.0);
+    eframe::App::on_exit(driver.harness.state_mut());
+    drop(driver);
+    assert_eq!(viewpoint(&launch(Some(&project.map), &project)), last);
+}

@@ -55,6 +55,11 @@ impl EditorCamera {
         self.first_framing = None;
     }
 
+    /// Where it is, unless it is still to frame a map that has just been opened.
+    pub fn chosen_pose(&self) -> Option<CameraPose> {
+        self.first_framing.is_none().then(|| self.rig.pose())
+    }
+
     pub fn keep_new_map_framed(&mut self, document: &Document) {
         if self.first_framing.take() == Some(self.rig) {
             self.frame_selection(document);

@@ -104,6 +104,7 @@ impl Document {
             merges: self.open_merges(),
             git_merge: self.last_scan.git_merge.clone(),
             typed: unfinished.typed.clone(),
+            viewpoint: None,
         })
     }
 

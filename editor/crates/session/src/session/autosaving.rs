@@ -6,7 +6,7 @@ use editor_edit::typed_text::TypedText;
 
 use super::{Event, Pending, Session};
 use crate::document::{ChangeStamp, Document, Recovered, RecoveryError, RecoveryNote, Unfinished};
-use crate::storage::{AbandonedAutosave, AutosaveWriter};
+use crate::storage::{AbandonedAutosave, AutosaveWriter, UnsavedWork};
 use crate::task::Waker;
 
 /// What the user should be shown of work that has been recovered.
@@ -46,7 +46,7 @@ impl Session {
         let Some(writer) = &self.autosave.writer else { return };
         let state = (self.document.change_stamp(), unfinished);
         if self.autosave.written.as_ref() != Some(&state) {
-            writer.keep(self.document.unsaved_work(&state.1), None);
+            writer.keep(self.unsaved_work(&state.1), None);
             self.autosave.written = Some(state);
         }
         let failure = writer.failure();
@@ -56,6 +56,10 @@ impl Session {
             self.events.push_back(Event::AutosaveFailed(cause.clone()));
         }
         self.autosave.failure = failure;
+    }
+
+    fn unsaved_work(&self, unfinished: &Unfinished) -> Option<UnsavedWork> {
+        Some(UnsavedWork { viewpoint: self.viewpoint(), ..self.document.unsaved_work(unfinished)? })
     }
 
     /// Why unsaved work would not survive a crash, if it would not.
@@ -89,10 +93,13 @@ impl Session {
         self.start_job("Recovering the work", read, |session, (recovered, autosave)| {
             let Recovered { document, refused_text, notes } = recovered?;
             session.replace_document(document);
+            if let Some(viewpoint) = autosave.viewpoint() {
+                session.return_to(viewpoint);
+            }
             if let Some(writer) = &session.autosave.writer {
                 // The old autosave goes only once the new one is on disk.
                 let unfinished = Unfinished { typed: refused_text.clone(), path: None };
-                writer.keep(session.document.unsaved_work(&unfinished), Some(autosave));
+                writer.keep(session.unsaved_work(&unfinished), Some(autosave));
             }
             Ok(Recovery { refused_text, notes })
         })

@@ -24,6 +24,7 @@ use std::time::Duration;
 use editor_edit::commands::land::Grid;
 use engine_level::store::StoreError;
 
+use crate::camera::CameraPose;
 use crate::document::{CHECKING_TIME, Document};
 use crate::starter;
 use crate::storage::EarlierSave;
@@ -75,6 +76,8 @@ pub struct Session {
     awaits_first_check: bool,
     /// What was hidden and locked when that was last stored.
     remembered: Remembered,
+    /// Where the window looks from, if there is one. Until it says, this is where the map was last worked on.
+    camera: Option<CameraPose>,
 }
 
 impl Session {
@@ -93,6 +96,7 @@ impl Session {
             earlier_saves: Vec::new(),
             awaits_first_check: false,
             remembered: Remembered::default(),
+            camera: None,
         };
         session.begin_document();
         session
@@ -143,6 +147,8 @@ impl Session {
 
     /// Takes up another document, and drops the autosave of the last one.
     pub fn replace_document(&mut self, document: Document) {
+        self.remember_camera();
+        self.camera = None;
         self.document = document;
         self.autosave.discard();
         self.begin_document();

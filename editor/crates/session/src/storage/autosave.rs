@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::content_store::{ContentStore, StoredVersion};
 use super::error::StorageError;
 use super::unsaved_work::{OpenMerge, Origin, UnsavedWork};
+use super::view::Viewpoint;
 
 const FOLDER: &str = "unsaved";
 /// Every release must use this name, since a folder without it is removed as empty.
@@ -65,6 +66,8 @@ struct Index {
     git_merge: Option<Vec<u8>>,
     #[serde(default)]
     typed: Option<TypedText>,
+    #[serde(default)]
+    viewpoint: Option<Viewpoint>,
     /// The files of a built-in map, by their paths under its root.
     files: BTreeMap<String, ContentHash>,
 }
@@ -144,6 +147,7 @@ impl AutosaveFolder {
             merges,
             git_merge: work.git_merge.clone(),
             typed: work.typed.clone(),
+            viewpoint: work.viewpoint,
             files,
         };
         self.store.write_index(INDEX, &index)?;
@@ -249,6 +253,11 @@ impl AbandonedAutosave {
         self.index.time
     }
 
+    /// Where the last edit was made from.
+    pub(crate) fn viewpoint(&self) -> Option<Viewpoint> {
+        self.index.viewpoint
+    }
+
     pub(crate) fn read(&self) -> Result<UnsavedWork, StorageError> {
         let index = &self.index;
         let store = &self.folder.store;
@@ -266,6 +275,7 @@ impl AbandonedAutosave {
             merges,
             git_merge: index.git_merge.clone(),
             typed: index.typed.clone(),
+            viewpoint: index.viewpoint,
         })
     }
 

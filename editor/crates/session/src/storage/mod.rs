@@ -29,7 +29,7 @@ pub(crate) use land_size::is_held_whole;
 pub(crate) use note_folder::{NoteFolder, StoredNote};
 pub use unsaved_work::UnsavedWork;
 pub(crate) use unsaved_work::{OpenMerge, Origin, OverwrittenEdits};
-pub(crate) use view::{StoredMarks, StoredView};
+pub(crate) use view::{StoredMarks, StoredView, Viewpoint};
 
 /// The editor's data folder for this user, if the system has one.
 pub fn user_data_folder() -> Option<PathBuf> {

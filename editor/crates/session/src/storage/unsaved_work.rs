@@ -7,6 +7,8 @@ use editor_edit::typed_text::TypedText;
 use editor_versioning::compare::Version;
 use serde::{Deserialize, Serialize};
 
+use super::view::Viewpoint;
+
 /// Where the map of some unsaved work came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,6 +38,7 @@ pub struct UnsavedWork {
     pub(crate) git_merge: Option<Vec<u8>>,
     /// What is in the Source panel, and not in `current`.
     pub(crate) typed: Option<TypedText>,
+    pub(crate) viewpoint: Option<Viewpoint>,
 }
 
 /// A merge that had conflicts, and has not been saved. `V` is a version, in memory or as it is stored.

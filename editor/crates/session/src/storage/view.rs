@@ -1,4 +1,5 @@
-//! What one person has hidden and locked in a map, and the layer that they work on, from one run to the next.
+//! What one person has hidden and locked in a map, the layer that they work on and where they look from, from one run
+//! to the next.
 //!
 //! An object is known by its id, or else by its type and where it is, seen from above. So one that somebody else has
 //! moved shows again.
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content_store::ContentStore;
 use super::error::StorageError;
+use crate::camera::CameraPose;
 
 const FOLDER: &str = "views";
 /// The most objects that are remembered one by one. Layers and types are the way to put more out of sight.
@@ -28,6 +30,15 @@ pub(crate) struct StoredView {
     pub hidden: StoredMarks,
     pub locked: StoredMarks,
     pub layer: Option<String>,
+    pub viewpoint: Option<Viewpoint>,
+}
+
+/// Where in a map somebody was working.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Viewpoint {
+    pub camera: CameraPose,
+    /// The number of the current zone.
+    pub zone: u32,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,6 @@
 
 pub mod arrows;
 pub mod brush;
-mod camera;
 pub mod eyedropper;
 pub mod icons;
 mod input;
@@ -31,7 +30,7 @@ pub mod transform;
 pub mod wire;
 pub mod wireframe;
 
-pub use camera::{AxisView, CameraPose, CameraRig};
+pub use crate::camera::{AxisView, CameraPose, CameraRig};
 pub use input::{Projection, ToolContext};
 pub use land_options::{Assortment, BrushKind, LandOptions, NoTypes, Painting, Sculpting, ShapeImage};
 pub use options::ToolOptions;

@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::Result;
 use editor_edit::typed_text::TypedText;
 use editor_session::Session;
-use editor_session::tools::CameraPose;
 use eframe::egui;
 use eframe::egui_wgpu::RenderState;
 use engine_host::device_failure;
@@ -23,7 +22,6 @@ pub struct Rescued {
     /// `None` if the first map was still being opened.
     session: Option<Session>,
     typed: Option<TypedText>,
-    camera: CameraPose,
     hosted: Option<HostedGame>,
 }
 
@@ -58,16 +56,15 @@ impl Editor {
             Phase::Running => Some(workbench.session),
             Phase::Quitting => return None,
         };
-        Some(Rescued { cause, session, typed, camera: workbench.camera.rig.pose(), hosted })
+        Some(Rescued { cause, session, typed, hosted })
     }
 
     /// Does as [`Editor::new`], but goes on where an earlier window left off.
     pub fn resume(ctx: &egui::Context, state: &RenderState, launch: Launch, rescued: Rescued) -> Result<Self> {
-        let Rescued { cause, session, typed, camera, hosted } = rescued;
+        let Rescued { cause, session, typed, hosted } = rescued;
         let Some(mut session) = session else { return Self::new(ctx, state, launch) };
         session.hand_over(waking(ctx));
         let mut editor = Self::assemble(ctx, state, &launch, |_| session);
-        editor.workbench.camera.start_at(camera);
         if let Some(text) = typed {
             source::restore(&mut editor.workbench, text);
         }

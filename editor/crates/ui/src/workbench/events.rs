@@ -87,6 +87,9 @@ impl Workbench {
         }
         let bookmarks = self.bookmarks_key().and_then(|key| self.settings.bookmarks.get(&key).cloned());
         self.camera.reset(bookmarks.unwrap_or_default());
+        if let Some(pose) = self.session.camera() {
+            self.camera.start_at(pose);
+        }
         if let Home::File(path) = self.session.document().home() {
             self.settings.remember_file(path);
         }

@@ -226,6 +226,11 @@ impl CameraRig {
         }
     }
 
+    /// Turns the world clockwise, as seen from above, about the upright through a point.
+    pub fn twist(&mut self, pivot: DVec3, radians: f64) {
+        self.orbit(pivot, DVec2::new(-radians / RADIANS_PER_POINT, 0.0));
+    }
+
     /// Slides sideways, so that `grabbed` follows the pointer in a viewport `height` points high.
     pub fn pan(&mut self, grabbed: DVec3, by: DVec2, height: f64) {
         let camera = self.camera();
