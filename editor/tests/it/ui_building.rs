@@ -150,3 +150,56 @@ fn the_outliner_renames_regroups_and_hides_by_layer() {
     assert!(driver.document().is_put_away(&of_type(level(&driver), "crate")[0]) && driver.selected().is_empty());
     driver.assert_undoes_to(&project.text());
 }
+
+#[test]
+fn the_cut_away_digs_the_ground_down_to_a_cellar_which_can_then_be_seen_and_clicked() {
+    let (mut driver, _project) = open(&[add("tile", [0.0, -4.0, 0.0])]);
+    driver.press(Key::Num7);
+    let colour_of = |driver: &mut Driver, point: [f64; 3]| {
+        let at = driver.on_screen(point) - driver.editor().viewport().0.min;
+        driver.picture().get_pixel(at.x as u32, at.y as u32).0
+    };
+    let [tile, beside] = [[0.7, -4.0, 0.6], [4.7, -4.0, 0.6]];
+    let grass = colour_of(&mut driver, beside);
+    driver.move_to(driver.on_screen(beside));
+    driver.press(Key::J);
+    driver.press_with(SHIFT, Key::C);
+    assert_eq!(driver.document().work_height().map(|work| work.height), Some(-4.0));
+    let [floor, earth] = [tile, beside].map(|point| colour_of(&mut driver, point));
+    assert!(earth[1] < grass[1] - 20 && floor[2] > earth[2] + 60, "{grass:?} {earth:?} {floor:?}");
+    let ray = driver.editor().viewport().1.ray(glam::DVec2::splat(40.0));
+    assert_near(driver.document().scene().pick_ground(&ray).unwrap().point * DVec3::Y, [0.0, -4.03, 0.0]);
+    driver.click_at(tile);
+    assert_eq!(driver.selected(), [1]);
+
+    driver.press_with(SHIFT, Key::C);
+    assert_eq!(driver.document().scene().pick_ground(&ray).unwrap().point.y.round(), 0.0);
+}
+
+#[test]
+fn from_above_the_work_height_says_which_storey_is_meant() {
+    let (mut driver, _project) = open(&[add("slab", [-6.0, 4.0, 0.0]), add("panel", [6.0, 0.0, 0.0])]);
+    driver.press(Key::Num7);
+    driver.move_to(driver.on_screen([0.0, 0.0, 8.0]));
+    driver.press_with(SHIFT, Key::U);
+    pick(&mut driver, "post");
+    driver.click_at([-6.0, 4.5, 0.0]);
+    assert_near(places(level(&driver), "post")[0], [-6.0, 0.0, 0.0]);
+    pick(&mut driver, "panel_door");
+    driver.click_at([6.0, 4.0, 0.0]);
+    assert_eq!((places(level(&driver), "panel_door"), places(level(&driver), "panel")), (vec![DVec3::X * 6.0], vec![]));
+}
+
+#[test]
+fn what_has_its_origin_at_its_back_faces_out_from_the_wall_that_it_lands_on() {
+    let wall = json!({"op": "add", "type": "panel", "zone": 0, "pos": [0, 0, 0], "rotate": [0, 0.5, 0]});
+    let (mut driver, _project) = open(&[wall]);
+    pick(&mut driver, "bracket");
+    driver.hold(CTRL);
+    driver.click_at([0.0, 2.0, 0.0]);
+    let bracket = of_type(level(&driver), "bracket")[0].world_transform();
+    let out = glam::DQuat::from_rotation_y(bracket.rotate.y) * DVec3::X;
+    let to_the_eye = (driver.editor().viewport().1.camera.eye - bracket.pos).normalize();
+    let normal = glam::DQuat::from_rotation_y(0.5) * DVec3::Z;
+    assert!(out.dot(normal).abs() > 0.999 && out.dot(to_the_eye) > 0.0, "{bracket:?}");
+}

@@ -41,6 +41,24 @@ fn a_hole_is_cut_and_is_filled_by_pointing_into_it() {
 }
 
 #[test]
+fn a_square_hole_has_corners_and_can_be_turned() {
+    let (mut driver, _project) = yard();
+    driver.press(Key::B);
+    driver.click("Hole mode");
+    set(&mut driver, "Brush radius", "4");
+    driver.click("Square");
+    let are_solid = |driver: &Driver| {
+        [[3.4, -2.6], [4.8, -6.0]].map(|at| driver.document().level().ground_height(at.into()).is_some())
+    };
+    driver.click_at([0.0, 0.0, -6.0]);
+    assert_eq!(are_solid(&driver), [false, true]);
+    driver.press_with(CTRL, Key::Z);
+    set(&mut driver, "Turn", "45");
+    driver.click_at([0.0, 0.0, -6.0]);
+    assert_eq!(are_solid(&driver), [true, false]);
+}
+
+#[test]
 fn a_heightmap_is_stamped_and_that_ground_is_copied_and_eroded() {
     let (mut driver, project) = yard();
     let file = project.folder.path().join("mesa.png");

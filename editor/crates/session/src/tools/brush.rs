@@ -13,7 +13,7 @@ use super::input::ToolContext;
 use super::land_options::{BrushKind, LandOptions, NoTypes};
 use super::output::{GroundLine, Intent, ToolOutput};
 use super::pointer::Pointer;
-use super::stamping::Stamping;
+use super::stamping::{Stamping, show_square};
 use super::tool::{Gesture, Tool};
 use crate::document::Document;
 
@@ -49,7 +49,14 @@ impl Tool for BrushTool {
             self.stroke = None;
         }
         if let Some(hit) = pointer.hover().and_then(|at| context.surface_at(at)) {
-            show_brush(context.document, &hit, context.options.land.brush(self.kind), output);
+            let options = &context.options.land;
+            if self.kind == BrushKind::Sculpt
+                && matches!(options.sculpting_effect(pointer), Some(Effect::SquareHole(_)))
+            {
+                show_square(context, hit.zone, hit.point.xz(), false, output);
+            } else {
+                show_brush(context.document, &hit, options.brush(self.kind), output);
+            }
         }
     }
 
@@ -117,7 +124,11 @@ impl ActiveStroke {
             self.previewed = command;
         }
         if let Some(hit) = &hit {
-            show_brush(context.document, hit, self.trail.brush, output);
+            if matches!(self.operation, Operation::Ground(Effect::SquareHole(_))) {
+                show_square(context, hit.zone, hit.point.xz(), false, output);
+            } else {
+                show_brush(context.document, hit, self.trail.brush, output);
+            }
             if self.is_airbrush() {
                 let under = GroundLine::draped(context.document, hit.zone, [hit.point.xz()]);
                 output.read_out = under.points.first().map(|point| format!("Y {:.2}", point.y));

@@ -87,6 +87,7 @@ pub struct LandOptions {
     /// The slope down to which ground slumps, in degrees.
     pub slump_degrees: f64,
     pub fills_holes: bool,
+    pub cuts_square_holes: bool,
     /// The shape of the sculpting and painting brushes. With `None`, they are round.
     #[serde(skip)]
     pub tip: Option<ShapeImage>,
@@ -137,6 +138,7 @@ impl Default for LandOptions {
             terrace_step: 4.0,
             slump_degrees: Erosion::USUAL_DEGREES,
             fills_holes: false,
+            cuts_square_holes: false,
             tip: None,
             stamp: None,
             stamp_height: 20.0,
@@ -227,8 +229,9 @@ impl LandOptions {
             (Sculpting::Terrace, _) => Effect::Terrace(self.terrace_step),
             (Sculpting::Erode, _) => Effect::Erode(Erosion::Hydraulic { seed: self.seed }),
             (Sculpting::Slump, _) => Effect::Erode(Erosion::Thermal { degrees: self.slump_degrees }),
-            (Sculpting::Hole, is_inverted) if self.fills_holes == is_inverted => Effect::Hole,
-            (Sculpting::Hole, _) => Effect::FillHole,
+            (Sculpting::Hole, is_inverted) if self.fills_holes != is_inverted => Effect::FillHole,
+            (Sculpting::Hole, _) if self.cuts_square_holes => Effect::SquareHole(self.turn),
+            (Sculpting::Hole, _) => Effect::Hole,
             (Sculpting::Stamp | Sculpting::Clone, _) => return None,
         })
     }

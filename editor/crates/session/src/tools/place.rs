@@ -199,7 +199,10 @@ impl PlaceTool {
         pointer: &Pointer,
     ) -> (Placement, Guide) {
         let level = context.document.level();
-        let placement = self.turned_and_scaled(placement, context.options);
+        let mut placement = self.turned_and_scaled(placement, context.options);
+        if let Some(yaw) = item.yaw_on_wall(level, &placement) {
+            placement.landing.yaw = tidy((placement.landing.yaw + yaw).rem_euclid(TAU));
+        }
         let Landing { pos, yaw, scale, .. } = placement.landing;
         let Some(zone) = level.map.zone(placement.zone) else { return (placement, Guide::default()) };
         let piece =
@@ -266,7 +269,12 @@ fn piece_to_replace<'a>(context: &ToolContext<'a>, item: &Placeable, placement: 
     let object = level.map.object(hit.object?).filter(|object| context.document.is_free(object))?;
     let piece = item.piece_box(level, context.options, object.zone(), 1.0)?;
     let is_other_type = !level.project.current_name(object.type_name()).as_str().eq_ignore_ascii_case(item.name());
-    (is_other_type && snapping::stands_in_for(level, &piece, object, hit.point)).then_some(object)
+    // From straight above, a wall shows nothing but its top. The work height then says which storey is meant.
+    let is_from_above = context.projection.ray(context.projection.size / 2.0).direction.normalize().y < -0.999;
+    let foot = object.world_transform().pos;
+    let is_on_work_height = context.document.work_height().is_some_and(|work| (work.height - foot.y).abs() < 0.25);
+    let pointed_at = if is_from_above && is_on_work_height { foot } else { hit.point };
+    (is_other_type && snapping::stands_in_for(level, &piece, object, pointed_at)).then_some(object)
 }
 
 fn show(context: &ToolContext<'_>, item: &Placeable, aim: &Aim, output: &mut ToolOutput) {

@@ -8,7 +8,7 @@ use editor_edit::commands::{Command, Landing, NewObject, NewObjects, Survey, tid
 use editor_edit::prefabs::Content;
 use engine_assets::LoadMode;
 use engine_base::light::Light;
-use engine_base::space::Transform;
+use engine_base::space::{Transform, yaw_and_pitch};
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::scene::{Batch, Instance, Lamp, ModelState, Placed, Shape};
@@ -167,6 +167,22 @@ impl Placeable {
             return None;
         }
         PieceBox::of(&shape.model, usual_scale(level, model, zone, options) * factor)
+    }
+
+    /// The yaw that turns it out from the wall that it lands on, if its origin is at its back, as a torch's is.
+    pub(super) fn yaw_on_wall(&self, level: &Level, placement: &Placement) -> Option<f64> {
+        let Self::Type(model) = self else { return None };
+        let (_, normal) = placement.support.filter(|(_, normal)| normal.y.abs() < LEAST_UP_OF_A_TOP)?;
+        let shape = shape_in(level, level.map.zone(placement.zone)?, &model.name, Some(model));
+        let bounds = Some(shape.model.bounds()).filter(|_| shape.state == ModelState::Loaded)?;
+        // Along each level axis this is 0 for an origin in the middle of the box, and 1 or -1 for one on its side.
+        let offset = bounds.centre() / (bounds.max - bounds.min).max(DVec3::splat(1e-6)) * 2.0;
+        let out = match [offset.x, offset.z].map(|offset| offset.abs() > 0.7) {
+            [true, false] => DVec3::X * offset.x,
+            [false, true] => DVec3::Z * offset.z,
+            [true, true] | [false, false] => return None,
+        };
+        Some(yaw_and_pitch(normal).0 - yaw_and_pitch(out).0)
     }
 
     fn transform(&self, level: &Level, options: &ToolOptions, zone: &Zone, placement: &Placement) -> Transform {

@@ -30,7 +30,8 @@ impl Placement {
         let level = context.document.level();
         let hit = if context.options.place_on_objects {
             let ray = context.projection.ray(at);
-            context.document.scene().pick_among(&ray, context.time, |id| has_its_model(level, id))
+            let counts = |id| has_its_model(level, id) && !is_on_a_higher_storey(context, id);
+            context.document.scene().pick_among(&ray, context.time, counts)
         } else {
             context.ground_at(at)
         };
@@ -91,6 +92,13 @@ impl Placement {
         }
         Ok(())
     }
+}
+
+/// Whether an object is too far above the work height to be meant, as a deck is over the piles that go under it.
+fn is_on_a_higher_storey(context: &ToolContext<'_>, id: ObjectId) -> bool {
+    let Some(work) = context.document.work_height() else { return false };
+    let object = context.document.level().map.object(id);
+    object.is_some_and(|object| object.world_transform().pos.y >= work.ceiling(context.options.storey_height))
 }
 
 /// Where a ray meets the work height, unless an object that stands on that or above it comes first.

@@ -15,7 +15,7 @@ use super::pointer::Pointer;
 enum Refusal {
     #[error("Choose a heightmap to stamp in the Land panel first")]
     NoHeightmap,
-    #[error("Ctrl+click the ground to copy first")]
+    #[error("Copy some ground first. The status bar says how")]
     NoCopy,
     #[error("Not copied: {0}")]
     NotCopied(#[from] EditError),
@@ -106,8 +106,8 @@ fn command(stamp: &Stamp) -> Command {
     Command::Land(LandEdit::Stamp(Box::new(stamp.clone())))
 }
 
-/// Shows the square that would be stamped, or the one that would be copied, which is never turned.
-fn show_square(context: &ToolContext<'_>, zone: ZoneId, at: DVec2, is_copying: bool, output: &mut ToolOutput) {
+/// Shows the square that would be stamped or cut out, or the one that would be copied, which is never turned.
+pub(super) fn show_square(context: &ToolContext<'_>, zone: ZoneId, at: DVec2, is_copying: bool, output: &mut ToolOutput) {
     const STEPS_A_SIDE: u32 = 18;
     let options = &context.options.land;
     let turn = if is_copying { 0.0 } else { options.turn };

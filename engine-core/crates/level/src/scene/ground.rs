@@ -30,6 +30,8 @@ pub struct GroundScene {
     pub unknown_paint: Option<UnknownGround>,
     /// An image that is red where a player can get to, for the overlay that shows that.
     pub reached: Option<Arc<Raster>>,
+    /// The height over its zone's centre that it is dug down to, for a look into a cellar.
+    pub dug_to: Option<f64>,
     pub settings: Arc<GroundSettings>,
     /// Where the files that `settings` names are.
     pub assets: Arc<Assets>,
@@ -51,6 +53,7 @@ impl GroundScene {
             unknown_paint: paint.images.iter().find_map(failure),
             paint,
             reached: None,
+            dug_to: None,
             settings: level.project.ground.clone(),
             assets: level.assets.clone(),
             image_paths: zone.terrain().into_iter().flat_map(|terrain| terrain.images()).map(folded_path).collect(),

@@ -44,11 +44,13 @@ pub struct Mask {
     pub isolated: Option<Marks>,
     /// The cut-away: whatever has its origin at this height in the world, or above it, is hidden.
     pub cut_above: Option<f64>,
+    /// Sculptable ground that is higher than this in the world is drawn and picked as if it were dug down to it.
+    pub ground_level: Option<f64>,
 }
 
 impl Mask {
     pub fn is_empty(&self) -> bool {
-        self.hidden.is_empty() && self.isolated.is_none() && self.cut_above.is_none()
+        self.hidden.is_empty() && self.isolated.is_none() && self.cut_above.is_none() && self.ground_level.is_none()
     }
 
     pub fn hides(&self, object: &Object<'_>) -> bool {

@@ -8,6 +8,7 @@ mod batch;
 mod camera;
 mod cells;
 mod described;
+mod dug_ground;
 mod ground;
 mod hit;
 mod lamps;

@@ -15,6 +15,7 @@ use glam::{DAffine3, DVec3};
 
 use super::batch::{Batch, Instance, Lamp, Placed};
 use super::cells::{Cells, Entry, Key, ShapeTable};
+use super::dug_ground::DugGround;
 use super::ground::GroundScene;
 use super::hit::Hit;
 use super::lamps::{self, ZoneLamps};
@@ -32,6 +33,8 @@ pub struct ZoneScene {
     /// What the zone's ground is made of, or `None` while its model is loading.
     pub ground: Option<Arc<GroundSource>>,
     pub ground_batch: Option<Arc<Batch>>,
+    /// What is drawn and picked in place of that, while the mask digs into it.
+    dug_ground: Option<DugGround>,
     project: Arc<Project>,
     /// What each type is drawn with. A built-in type is not drawn.
     shapes: BTreeMap<Name, Shape>,
@@ -62,7 +65,19 @@ impl ZoneScene {
         let known = old.filter(|old| scene.draws_objects_as(old));
         scene.read_lamps(&known.map(|old| old.lamps.clone()).unwrap_or_default());
         scene.read_waters(&known.map(|old| old.waters.clone()).unwrap_or_default());
+        scene.dig_ground();
         (scene, visited)
+    }
+
+    fn dig_ground(&mut self) {
+        let level = self.mask.ground_level.map(|level| level - self.zone.centre().y);
+        let old = self.dug_ground.take();
+        self.dug_ground =
+            self.ground_batch.as_ref().zip(level).and_then(|(whole, level)| DugGround::of(whole, level, old.as_ref()));
+    }
+
+    fn shown_ground(&self) -> Option<&Arc<Batch>> {
+        self.dug_ground.as_ref().map(|dug| &dug.batch).or(self.ground_batch.as_ref())
     }
 
     fn read_lamps(&mut self, known: &ZoneLamps) {
@@ -98,6 +113,7 @@ impl ZoneScene {
             zone: zone.clone(),
             ground,
             ground_batch,
+            dug_ground: old.and_then(|old| old.dug_ground.clone()),
             project: level.project.clone(),
             shapes: shapes.collect(),
             lacks_terrain_model: zone
@@ -226,6 +242,7 @@ impl ZoneScene {
         self.change(hidden, shown);
         self.read_lamps(&ZoneLamps::default());
         self.read_waters(&self.waters.clone());
+        self.dig_ground();
         self
     }
 
@@ -247,6 +264,9 @@ impl ZoneScene {
         let mut bounds = self.cells.bounds().union(self.waters.bounds());
         if let Some(ground) = &self.ground {
             bounds = bounds.union(ground.bounds);
+        }
+        if let Some(dug) = &self.dug_ground {
+            bounds = bounds.union(dug.batch.bounds);
         }
         self.in_world(Bounds { min: bounds.min - 0.01, max: bounds.max + 0.01 })
     }
@@ -271,7 +291,7 @@ impl ZoneScene {
     /// All that there is to draw of it.
     pub fn placed(&self) -> impl Iterator<Item = Placed> {
         let shows_ground = self.zone.terrain_object().is_none_or(|terrain| !self.mask.hides(&terrain));
-        let ground = if shows_ground { self.ground_batch.as_ref() } else { None };
+        let ground = if shows_ground { self.shown_ground() } else { None };
         self.scenery().chain(ground).map(|batch| self.place(batch))
     }
 
@@ -357,7 +377,10 @@ impl ZoneScene {
             LoadMode::Background => source.resident().or_else(|| source.load(load_mode)),
         }?;
         ground.holes.take_if(|_| !heeds_holes);
-        let distance = ground.cast(&self.local(ray))?;
+        let distance = match &self.dug_ground {
+            Some(dug) => dug.cast(&ground, &self.local(ray))?,
+            None => ground.cast(&self.local(ray))?,
+        };
         source.load(LoadMode::Background);
         Some(self.hit(ray, None, distance))
     }

@@ -128,7 +128,8 @@ impl CoverCells {
             {
                 let bounds = bounds_over(loaded, area, cover.size).transformed(&ground.zone_to_eye);
                 let distance = distance_from_eye(&bounds);
-                if distance < range && view.frustum.touches_box_closely(&bounds) {
+                let is_dug = loaded.dug_to.is_some_and(|level| is_above(loaded, area, level));
+                if distance < range && !is_dug && view.frustum.touches_box_closely(&bounds) {
                     let key = CellKey { zone: Arc::as_ptr(&ground.scene.identity).addr(), cover: index, place };
                     let obstacles = scenery_over(near.iter().copied(), &area.moved(zone_to_world.translation.xz()));
                     sites.push(Site {
@@ -269,6 +270,12 @@ fn cells_under(zone: &Footprint, area: &Footprint) -> impl Iterator<Item = (UVec
         let min = zone.min + (first + step).as_dvec2() * CELL_SIZE;
         (first + step, Footprint { min, max: (min + CELL_SIZE).min(zone.max) })
     })
+}
+
+/// Whether the middle of an area is clearly higher than a level.
+fn is_above(loaded: &Loaded, area: Footprint, level: f64) -> bool {
+    const MARGIN: f64 = 0.2;
+    loaded.ground.height(area.min.midpoint(area.max)).is_some_and(|height| height > level + MARGIN)
 }
 
 /// About the box that the cover on an area fills.

@@ -16,6 +16,7 @@ pub struct Loaded {
     pub ground: Ground,
     pub blend: Blend,
     pub centre: DVec3,
+    pub dug_to: Option<f64>,
     pub detail: Detail,
     pub settings: Arc<GroundSettings>,
 }
@@ -34,6 +35,7 @@ impl Loaded {
             ground: scene.ground.with_images(lim_tex, holes),
             blend: Blend::new(paint, &scene.settings, &scene.assets, load_mode)?,
             centre: scene.centre,
+            dug_to: scene.dug_to,
             detail,
             settings: scene.settings.clone(),
         })

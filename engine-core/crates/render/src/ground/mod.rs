@@ -191,7 +191,7 @@ impl Grounds {
         let mut nearest: Vec<_> = visible.iter().collect();
         nearest.sort_by(|left, right| left.distance.total_cmp(&right.distance));
         let occluder = |ground: &&VisibleGround| {
-            let drawn = self.drawn(&ground.scene)?;
+            let drawn = self.drawn(&ground.scene).filter(|drawn| drawn.loaded.dug_to.is_none())?;
             Occluder::new(&drawn.loaded.ground, ground.zone_to_eye.translation, drawn.lowest_heights())
         };
         Horizon::of(&nearest.iter().take(MOST_OCCLUDERS).filter_map(occluder).collect::<Vec<_>>())

@@ -29,7 +29,7 @@ pub struct GroundUniform {
     centre_height: f32,
     pages: u32,
     rule_count: u32,
-    padding: u32,
+    dug_to: f32,
     rules: [[Vec4; 2]; GroundRule::MOST],
     layers: [LayerUniform; FIRST_RULE_LAYER + GroundRule::MOST],
 }
@@ -59,6 +59,7 @@ impl GroundUniform {
             centre_height: centre.y as f32,
             pages: paint.pages_of_shares() as u32,
             rule_count: blend.rules.len() as u32,
+            dug_to: loaded.dug_to.unwrap_or_default() as f32,
             ..Self::zeroed()
         };
         for (own, (_, bands)) in uniform.rules.iter_mut().zip(&blend.rules) {

@@ -37,6 +37,8 @@ struct Ground {
     centre_height: f32,
     pages: u32,
     rule_count: u32,
+    // The height that a cut-away digs it down to.
+    dug_to: f32,
     rules: array<Bands, 8>,
     // Four for each page, and then one for each rule.
     layers: array<Layer, 48>,

@@ -31,6 +31,8 @@ pub enum Effect {
     Terrace(f64),
     Erode(Erosion),
     Hole,
+    /// A hole whose sides are the brush's radius from its middle, turned by so many degrees clockwise.
+    SquareHole(f64),
     FillHole,
     /// Paints one of the project's ground textures.
     Paint(usize),
@@ -69,6 +71,7 @@ impl Effect {
             }
             Self::Terrace(step) => require((0.05..=1e4).contains(step), "a step must be from 0.05 to 10000 high"),
             Self::Erode(erosion) => erosion.check(),
+            Self::SquareHole(turn) => require(turn.is_finite(), "the turn must be a number"),
             Self::Paint(texture) => check_texture(*texture, settings),
             Self::Cover(cover, _) => {
                 require(*cover < settings.covers.len(), "the project no longer has that ground cover")
@@ -84,7 +87,7 @@ impl Effect {
             Self::Block | Self::Free => Layer::Limits,
             Self::Paint(texture) => Layer::Paint(vec![*texture]),
             Self::Unpaint => Layer::Paint(Vec::new()),
-            Self::Hole | Self::FillHole => Layer::Image(ImageRole::Holes),
+            Self::Hole | Self::SquareHole(_) | Self::FillHole => Layer::Image(ImageRole::Holes),
             Self::Tint(_) => Layer::Image(ImageRole::Tint),
             Self::Cover(cover, _) => Layer::Image(ImageRole::Cover(name_in_property(&settings.covers[*cover].name))),
             Self::Raise(_)
@@ -110,7 +113,7 @@ impl Effect {
             Self::Erode(_) => "Erode the ground",
             Self::Block => "Block ground",
             Self::Free => "Free ground",
-            Self::Hole => "Cut a hole",
+            Self::Hole | Self::SquareHole(_) => "Cut a hole",
             Self::FillHole => "Fill a hole",
             Self::Paint(texture) => return format!("Paint {}", settings.textures[*texture].name),
             Self::Unpaint => "Erase paint",

@@ -1,5 +1,6 @@
 //! One stroke of a brush over the ground, which can be carried on from where it has got to.
 
+use std::f64::consts::SQRT_2;
 use std::sync::Arc;
 
 use engine_assets::lim_tex::with_limit;
@@ -135,6 +136,7 @@ impl StrokeProgress {
             | Effect::Terrace(_)
             | Effect::Erode(_)
             | Effect::Hole
+            | Effect::SquareHole(_)
             | Effect::FillHole
             | Effect::Paint(_)
             | Effect::Unpaint
@@ -163,7 +165,8 @@ impl StrokeProgress {
             self.lay_ramp();
             return;
         }
-        let radius = stroke.trail.brush.radius;
+        let to_corner = if matches!(stroke.effect, Effect::SquareHole(_)) { SQRT_2 } else { 1.0 };
+        let radius = stroke.trail.brush.radius * to_corner;
         // The way to the first new point starts at the last old one. The margin allows for the rounding of the dabs.
         let area = around(stroke.trail.points[done.saturating_sub(1)..].iter().copied(), radius + 1.0);
         let whole_layout = self.layout.clone();
@@ -233,8 +236,12 @@ impl StrokeProgress {
             }
             Effect::Block => self.limit(centre, true),
             Effect::Free => self.limit(centre, false),
-            Effect::Hole => self.cut(centre, true),
-            Effect::FillHole => self.cut(centre, false),
+            Effect::Hole => self.cut(centre, true, DVec2::length),
+            Effect::SquareHole(turn) => {
+                let turn_back = DVec2::from_angle(turn.to_radians());
+                self.cut(centre, true, |offset| turn_back.rotate(offset).abs().max_element());
+            }
+            Effect::FillHole => self.cut(centre, false, DVec2::length),
             Effect::Paint(texture) => {
                 for of_zone in self.set.by_zone() {
                     let fitted = FittedBrush::on(&self.stroke, of_zone[0].lattice.cell().max_element());
@@ -321,13 +328,13 @@ impl StrokeProgress {
     }
 
     /// Cuts or fills a hole. Its rim is where the image crosses a half, so a ramp across it keeps it round.
-    fn cut(&mut self, centre: DVec2, is_hole: bool) {
+    fn cut(&mut self, centre: DVec2, is_hole: bool, distance: impl Fn(DVec2) -> f64 + Sync) {
         for canvas in &mut self.set.canvases {
             let cell = canvas.lattice.cell().max_element();
             // Filling reaches further, so that the brush which cut a hole leaves nothing of it.
             let radius = FittedBrush::on(&self.stroke, cell).brush.radius + if is_hole { 0.0 } else { 2.0 * cell };
-            canvas.change_shares(around([centre], radius + cell), |point, own| {
-                let inside = (0.5 + (radius - centre.distance(point)) / (2.0 * cell)).clamp(0.0, 1.0) as f32;
+            canvas.change_shares(around([centre], (radius + cell) * SQRT_2), |point, own| {
+                let inside = (0.5 + (radius - distance(point - centre)) / (2.0 * cell)).clamp(0.0, 1.0) as f32;
                 let new = if is_hole { own.x.max(inside) } else { own.x.min(1.0 - inside) };
                 (new != own.x).then_some(Vec4::splat(new))
             });

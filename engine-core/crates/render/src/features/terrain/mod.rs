@@ -45,6 +45,7 @@ struct Variant {
     is_ruled: bool,
     is_steep: bool,
     has_holes: bool,
+    is_dug: bool,
     has_lines: bool,
     has_tint: bool,
     draws_lines: bool,
@@ -142,6 +143,7 @@ impl Variant {
             is_ruled: has_look && !drawn.loaded.blend.rules.is_empty(),
             is_steep: is_scene && ground.bounds.max.y - ground.bounds.min.y > LEAST_CLIFF,
             has_holes: ground.holes.is_some(),
+            is_dug: drawn.loaded.dug_to.is_some(),
             has_lines: context.shows_ground_lines(),
             has_tint: context.shows_ground_tint(),
             draws_lines: false,
@@ -158,6 +160,7 @@ impl Variant {
                 ("RULED", self.is_ruled),
                 ("STEEP", self.is_steep),
                 ("HOLES", self.has_holes),
+                ("DUG", self.is_dug),
                 ("GROUND_LINES", self.has_lines),
                 ("GROUND_TINT", self.has_tint),
                 ("GLOSSY", self.output.shading().is_some_and(|shading| shading.quality == Quality::High)),
@@ -211,7 +214,11 @@ fn chunks_in_view(
     for chunk in &drawn.chunks {
         let [lowest, highest] = chunk.extremes;
         let corners = [in_image(chunk.corner, lowest), in_image(chunk.corner + chunk.cells, highest)];
-        let bounds = Bounds::around(corners).transformed(image_to_eye);
+        let mut bounds = Bounds::around(corners).transformed(image_to_eye);
+        if let Some(level) = drawn.loaded.dug_to {
+            let from_eye = image_to_eye.translation.y - drawn.loaded.height_range()[0] + level;
+            bounds.min.y = bounds.min.y.min(from_eye);
+        }
         if list.frustum.touches_box_closely(&bounds) && !list.horizon.hides(&bounds) {
             let max_error = tolerance.at(distance_from_eye(&bounds)) / image_to_eye.y_axis.length();
             let grid = ChunkGrid { level: chunk.level_within(max_error as f32), cells: chunk.cells.to_array() };

@@ -1,6 +1,7 @@
 // Ground built from a LimTex.
 
 override HOLES: bool = false;
+override DUG: bool = false;
 override GROUND_LINES: bool = false;
 override GROUND_TINT: bool = false;
 override LINES: bool = false;
@@ -25,12 +26,16 @@ fn vertex_chunk(@builtin(vertex_index) index: u32, instance: Instance) -> Varyin
     let red = f32(textureLoad(heights, min(vec2u(pixel), textureDimensions(heights) - 1u), 0).r) / 65535.0;
     let scale = vec3f(instance.row_x.x, instance.row_y.y, instance.row_z.z);
     var position = vec3f(pixel.x, red, pixel.y) * scale + vec3f(instance.row_x.w, instance.row_y.w, instance.row_z.w);
+    let height = mix(ground.height_range.x, ground.height_range.y, red);
+    if DUG {
+        position.y -= max(height - ground.dug_to, 0.0);
+    }
     let hang = f32(index >> 14u);
     position.y -= hang * (0.02 + instance.row_y.z + frame.skirt_depth.x + frame.skirt_depth.y * length(position));
     if LINES {
         position = in_front(position);
     }
-    let place = vec4f(pixel / ground.cells, mix(ground.height_range.x, ground.height_range.y, red), instance.row_y.x);
+    let place = vec4f(pixel / ground.cells, height, instance.row_y.x);
     return Varyings(frame.view_projection * vec4f(position, 1.0), position, place, instance.extra, hang);
 }
 
@@ -55,6 +60,11 @@ fn fragment_lit(point: Varyings, @builtin(front_facing) is_front: bool) -> @loca
     }
     if HOLES && (!is_front || (point.hang != 0.0 && dot(normal, point.position) > 0.0)) {
         lit = matte_surface(point.position, -normal, UNDERSIDE * (0.6 + brightest(material.colour)));
+    }
+    // What has been dug out keeps a dim picture of the surface, to find one's way by, and is hatched as in a section.
+    if DUG && point.place.z > ground.dug_to + 0.25 {
+        let hatch = step(0.85, fract((point.clip.x + point.clip.y) / 12.0));
+        lit = matte_surface(point.position, vec3f(0.0, 1.0, 0.0), mix(material.colour, UNDERSIDE, 0.7) * (1.0 - 0.35 * hatch));
     }
     lit.occlusion = occlusion_at(point.clip.xy);
     if VIEW_MODE == WIREFRAME {

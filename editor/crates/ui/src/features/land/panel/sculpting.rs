@@ -82,10 +82,16 @@ fn show_mode_options(ui: &mut egui::Ui, options: &mut LandOptions, requests: &mu
             show_turn(ui, options);
             ui.weak(key_names(ui, "Ctrl+click copies the square. A click pastes it, scaled to the radius."));
         }
-        Sculpting::Hole => widgets::labelled(ui, "Holes", |ui| {
-            ui.selectable_value(&mut options.fills_holes, false, "Cut");
-            ui.selectable_value(&mut options.fills_holes, true, "Fill");
-        }),
+        Sculpting::Hole => {
+            widgets::labelled(ui, "Holes", |ui| {
+                ui.selectable_value(&mut options.fills_holes, false, "Cut");
+                ui.selectable_value(&mut options.fills_holes, true, "Fill");
+                ui.add_enabled(!options.fills_holes, egui::Checkbox::new(&mut options.cuts_square_holes, "Square"));
+            });
+            if options.cuts_square_holes && !options.fills_holes {
+                show_turn(ui, options);
+            }
+        }
         Sculpting::Raise | Sculpting::Lower | Sculpting::Smooth | Sculpting::Ramp => {}
     }
 }
