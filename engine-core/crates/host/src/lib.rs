@@ -13,6 +13,7 @@ mod caption;
 mod device;
 mod dialogs;
 mod error;
+mod first_shape;
 mod game;
 mod game_window;
 mod hud;

@@ -9,6 +9,7 @@ use engine_render::{NO_DRIVER, try_backends};
 
 use crate::device::{device_failure, watch_device};
 use crate::error::HostError;
+use crate::first_shape::FirstShape;
 
 type Refusal = Box<dyn std::error::Error + Send + Sync>;
 
@@ -70,11 +71,13 @@ fn attempt<A: eframe::App + 'static>(
         setup.instance_descriptor.backends = backends;
     }
     let name = options.viewport.title.clone().unwrap_or_default();
+    let shape = FirstShape::of(&options.viewport);
     let mut ctx = None;
     let creator: eframe::AppCreator<'_> = Box::new(|context| {
         let state = context.wgpu_render_state.as_ref().ok_or(NO_DRIVER)?;
         let create = create.take().ok_or("the program has had its window already")?;
         watch_device(ctx.insert(context.egui_ctx.clone()), state);
+        context.egui_ctx.add_plugin(shape);
         Ok(Box::new(create(context, state)?))
     });
     // egui's own painter panics if the device fails in the middle of its work.

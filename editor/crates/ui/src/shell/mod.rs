@@ -1,6 +1,5 @@
 //! The window around the features: its bars, its dock, and the order of one frame.
 
-mod first_shape;
 mod job_dialog;
 mod menu_bar;
 mod preferences;
@@ -303,7 +302,6 @@ impl eframe::App for Editor {
             return;
         }
         theme::follow(&ctx, &self.workbench.settings);
-        first_shape::follow(&ctx, self.workbench.settings.window);
         if !self.has_shown_a_map
             && self.workbench.feature::<Viewport>().picture.is_whole()
             && !self.document().is_loading_models()

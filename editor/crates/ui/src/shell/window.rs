@@ -84,14 +84,6 @@ fn options(launch: &Launch) -> anyhow::Result<eframe::NativeOptions> {
     })
 }
 
-/// A window that has been cut down to the height of a small screen would have its status bar behind the taskbar.
-fn maximize_if_too_tall(ctx: &egui::Context) {
-    let screen = ctx.input(|input| input.viewport().monitor_size);
-    if screen.is_some_and(|screen| ctx.viewport_rect().height() + 1.0 >= screen.y) {
-        ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
-    }
-}
-
 /// Lets the editor outlive its window.
 struct Shared(Rc<RefCell<Editor>>);
 
@@ -101,9 +93,6 @@ impl eframe::App for Shared {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-        if ui.ctx().cumulative_frame_nr() == 0 {
-            maximize_if_too_tall(ui.ctx());
-        }
         self.0.borrow_mut().ui(ui, frame);
     }
 
