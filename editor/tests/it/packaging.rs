@@ -12,7 +12,7 @@ use engine_level::{Level, store};
 use serde_json::{Value, json};
 
 use crate::support::tool::{Run, edit, run, run_with};
-use crate::support::window::{choose_file, delete_the_well, yard};
+use crate::support::window::{choose_file, delete_the_well, launch};
 
 const LINUX: &[u8] = b"\x7fELF";
 const WINDOWS: &[u8] = b"MZ\x90\0";
@@ -320,7 +320,8 @@ fn only_map_scene_is_taken_for_a_player() {
 
 #[test]
 fn the_window_packages_the_map_as_it_stands_for_another_system() {
-    let (mut driver, project) = yard();
+    let project = Project::new(YARD);
+    let mut driver = launch(Some(&project.map), &project);
     let outside = Outside::new();
     delete_the_well(&mut driver);
     driver.menu(&["File", "Package…"]);

@@ -179,10 +179,38 @@ fn the_tutorial() {
     take_picture(&mut driver, "tutorial-land");
 
     driver.click("right port of zone 0");
-    driver.move_to(driver.on_screen(on_ground(&driver, [22.0, -9.0])));
-    driver.press(Key::F6);
+
+    driver.switch_to("Light");
+    driver.choose("Presets…", "Dusk");
+    driver.click("Place a lamp");
+    driver.click_at(on_ground(&driver, [2.0, -9.0]));
+    driver.press(Key::Escape);
+
+    driver.switch_to("Gameplay");
+    let [lever, chest] = [[12.0, -12.0], [-6.0, -9.0]];
+    for (name, at) in [("start", [24.0, -8.0]), ("lever", lever), ("chest", chest)] {
+        driver.fill("Search types", name);
+        driver.click(&format!("Place {name}"));
+        driver.click_at(on_ground(&driver, at));
+    }
+    driver.press(Key::Escape);
+    driver.scroll_to("StartsHidden flag");
+    driver.click("StartsHidden flag");
+    driver.press(Key::F12);
+    assert!(driver.shows("can never be reached"));
+    let [lever, chest] = [lever, chest].map(|at| glam::DVec3::from(on_ground(&driver, at)) + glam::DVec3::Y * 0.2);
+    driver.press(Key::F);
+    driver.harness.run_steps(4);
+    driver.zoom(-640.0);
+    driver.press(Key::A);
+    driver.drag(driver.on_screen(lever), driver.on_screen(chest));
+    driver.press(Key::F12);
+    assert!(driver.shows("Proven: the level can be finished") && driver.text().contains("; show;"));
+    take_picture(&mut driver, "tutorial-wire");
+
+    driver.press(Key::F5);
     driver.press(Key::V);
-    driver.face(-1.35);
+    driver.face(-1.6);
     take_picture(&mut driver, "tutorial-play");
     driver.press(Key::F8);
 
@@ -193,6 +221,8 @@ fn the_tutorial() {
         codes_in(&engine_level::store::open(&home.folder.path().join("farm/untitled.map"), None).unwrap()),
         [""; 0]
     );
+    driver.menu(&["File", "Package…"]);
+    assert!(driver.shows(&home.folder.path().join("Packages").join("Farm").display().to_string()));
     #[cfg(target_os = "linux")]
     crate::support::manual::Page::named("tutorial").run_commands(home.folder.path());
 }

@@ -3,6 +3,7 @@
 use engine_assets::LoadMode;
 use engine_level::Level;
 use engine_level::prelude::*;
+use engine_map::project::{PropertyKind, PropertyValue};
 use engine_map::syntax::name::same_word;
 use engine_map::wire::{LONGEST_DELAY, Wire, WireOptions, wires_of};
 use engine_map::{Change, EditError, Name, Object, ObjectId};
@@ -81,11 +82,14 @@ fn wires_between(source: &Object<'_>, target: &Object<'_>) -> Vec<Wire> {
 fn likeliest_action(level: &Level, target: &Object<'_>, made: usize) -> Result<Name, EditError> {
     let actions = Vocabulary::of(level, target, LoadMode::Wait).actions;
     let first = actions.first().ok_or_else(|| lacks(target, "actions for a wire to end in"))?;
-    // What is in sight or at work from the start can only usefully be hidden or disabled first.
+    let is_set = |flag: &str| {
+        target.property(flag).is_some_and(|values| PropertyKind::Flag.read(&values) == Ok(PropertyValue::Flag(true)))
+    };
+    // What starts hidden or disabled waits for a wire to end that. Anything else can only usefully be hidden or disabled first.
     let choices: Vec<&str> = match first.as_str() {
-        "show" if target.property("StartsHidden").is_some() => vec!["show", "hide"],
+        _ if is_set("StartsHidden") && actions.iter().any(|own| own == "show") => vec!["show", "hide"],
+        _ if is_set("StartsDisabled") && actions.iter().any(|own| own == "enable") => vec!["enable", "disable"],
         "show" => vec!["hide", "show"],
-        "enable" if target.property("StartsDisabled").is_some() => vec!["enable", "disable"],
         "enable" => vec!["disable", "enable"],
         _ => actions.iter().map(String::as_str).take_while(|own| !matches!(*own, "show" | "enable")).collect(),
     };
