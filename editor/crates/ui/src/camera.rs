@@ -7,7 +7,7 @@ use editor_session::tools::{AxisView, CameraPose, CameraRig, GroundLine, Project
 use eframe::egui;
 use engine_base::space::{Bounds, Ray, facing};
 use engine_level::prelude::*;
-use engine_level::scene::{Hit, bounds_of};
+use engine_level::scene::{Hit, bounds_to_frame};
 use engine_map::ZoneId;
 use glam::{DVec2, DVec3};
 
@@ -120,7 +120,7 @@ impl EditorCamera {
 
     /// Frames the selection, or with nothing selected, the current zone.
     pub fn frame_selection(&mut self, document: &Document) {
-        let mut bounds = bounds_of(document.selected_placed().iter().cloned());
+        let mut bounds = bounds_to_frame(document.selected_placed().iter().cloned());
         for shape in document.selected_shapes() {
             let line = GroundLine::draped(document, shape.zone, shape.points.iter().map(|point| point.at));
             bounds =

@@ -11,7 +11,7 @@ use engine_assets::LoadMode;
 use engine_base::real_path::RealPath;
 use engine_level::lighting::Lighting;
 use engine_level::prelude::*;
-use engine_level::scene::{Camera, Placed, Scene, bounds_of};
+use engine_level::scene::{Camera, Scene, bounds_to_frame};
 use engine_level::{Level, store};
 use engine_map::ZoneId;
 use engine_map::look::Environment;
@@ -182,14 +182,7 @@ fn view(arguments: &Arguments, level: &Level, scene: &Scene, zone: Option<ZoneId
             Some(index) => index..index + 1,
             None => level.map.locations().all().first().map(|location| location.zones()).unwrap_or_default(),
         };
-        let placed = || scene.zones()[zones.clone()].iter().flat_map(|zone| zone.placed());
-        // A sea reaches far beyond what there is to see.
-        let is_dry = |Placed { batch, .. }: &Placed| {
-            batch.ground.is_some()
-                || batch.instances.iter().any(|own| batch.shapes[own.shape as usize].look.water.is_none())
-        };
-        let bounds =
-            if placed().any(|own| is_dry(&own)) { bounds_of(placed().filter(is_dry)) } else { bounds_of(placed()) };
+        let bounds = bounds_to_frame(scene.zones()[zones].iter().flat_map(|zone| zone.placed()));
         let [width, height] = arguments.size.map(f64::from);
         rig.frame(&bounds, width / height);
         rig.arrive();

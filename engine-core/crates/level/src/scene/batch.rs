@@ -247,3 +247,12 @@ pub fn bounds_of(placed: impl IntoIterator<Item = Placed>) -> Bounds {
     let boxes = placed.into_iter().map(|placed| placed.batch.bounds.transformed(&placed.matrix));
     boxes.filter(|bounds| bounds.radius().is_finite()).fold(Bounds::EMPTY, Bounds::union)
 }
+
+/// The box to frame some things by. Water counts only if there is nothing else, since a sea reaches far beyond the land.
+pub fn bounds_to_frame(placed: impl Iterator<Item = Placed>) -> Bounds {
+    let (dry, wet): (Vec<_>, Vec<_>) = placed.partition(|Placed { batch, .. }| {
+        batch.ground.is_some()
+            || batch.instances.iter().any(|own| batch.shapes[own.shape as usize].look.water.is_none())
+    });
+    if dry.is_empty() { bounds_of(wet) } else { bounds_of(dry) }
+}

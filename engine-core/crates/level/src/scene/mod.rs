@@ -39,7 +39,7 @@ use crate::level::models::LevelModelsExt;
 use crate::level::{Level, LevelExt};
 use zone_bvh::ZoneBvh;
 
-pub use batch::{Batch, Instance, Lamp, LightReach, Placed, bounds_of};
+pub use batch::{Batch, Instance, Lamp, LightReach, Placed, bounds_of, bounds_to_frame};
 pub use camera::Camera;
 pub use described::described_properties;
 pub use ground::GroundScene;
