@@ -119,6 +119,14 @@ impl WaterSurface {
         triangles.filter_map(|triangle| height_in(triangle, point)).reduce(f64::max)
     }
 
+    /// Its height over an area, if one level piece of it covers all of that.
+    pub fn level_over(&self, area: Footprint) -> Option<f64> {
+        let corners = [area.min, area.max.with_x(area.min.x), area.max, area.min.with_x(area.max.x)];
+        let is_one_level_piece = self.quads.len() == 1 && !self.has_course() && self.bounds.min.y == self.bounds.max.y;
+        let covers = || corners.into_iter().all(|corner| self.height_at(corner).is_some());
+        (is_one_level_piece && covers()).then_some(self.bounds.max.y)
+    }
+
     /// What it is drawn with. The texture coordinates point downstream. `None` if it has no area.
     pub fn model(&self) -> Option<Arc<Model>> {
         let vertex = |corner: &Corner| Vertex::new(corner.position.as_vec3(), Vec3::Y, corner.downstream.as_vec2());

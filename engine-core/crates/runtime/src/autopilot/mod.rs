@@ -8,7 +8,7 @@ mod steering;
 
 use std::sync::Arc;
 
-use engine_base::progress::{Cancelled, check_cancelled};
+use engine_base::progress::{Cancelled, Stage};
 use engine_map::ObjectId;
 use glam::{DVec3, Vec3Swizzles};
 
@@ -76,10 +76,12 @@ impl Autopilot {
 
     /// Walks all the way, as fast as the machine can.
     pub fn run(&mut self, play: &mut Play) -> Result<(), Cancelled> {
+        let stage = Stage::begin("Walking the route", self.itinerary.legs.len());
         while self.progress == Progress::Walking {
-            check_cancelled()?;
+            let leg_before = self.leg;
             let input = self.input(play);
             play.update(&input, Play::STEP);
+            stage.advance(self.leg - leg_before)?;
         }
         Ok(())
     }

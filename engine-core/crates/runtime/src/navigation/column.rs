@@ -58,6 +58,12 @@ impl Contents {
         self.supports.clear();
     }
 
+    /// Whether one of its spans holds all of another, which would then add nothing.
+    #[inline]
+    pub fn has_all_of(&self, span: &Span) -> bool {
+        self.spans.iter().any(|own| own.low <= span.low && own.high >= span.high && own.owner == span.owner)
+    }
+
     /// Adds a span, as part of an earlier one of the same owner where the two overlap.
     pub fn add_span(&mut self, span: Span) {
         let joins = |own: &&mut Span| own.owner == span.owner && own.high >= span.low && own.low <= span.high;

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use engine_base::progress::{Cancelled, check_cancelled};
+use engine_base::progress::{Cancelled, Stage};
 use engine_map::{ObjectId, ZoneId};
 use foldhash::HashMap;
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
 
+use super::grid::Grid;
 use super::mesh::{IslandId, NavMesh, PolyId, Spot};
 use super::steps::{Step, Steps};
+use crate::locations::zones_of;
 use crate::start::SpawnPoint;
 use crate::wiring::{Contact, Destination, Mark, Role};
 
@@ -112,9 +114,12 @@ impl Flood {
 
     /// Spreads as far as it can.
     pub fn spread(&mut self, mesh: &mut NavMesh) -> Result<(), Cancelled> {
+        let stage = Stage::begin("Finding where the player can go", self.most_tiles(mesh));
+        let mut tiles_counted = 0;
         let mut zone = None;
         loop {
-            check_cancelled()?;
+            stage.advance(mesh.tiles.len() - tiles_counted)?;
+            tiles_counted = mesh.tiles.len();
             self.is_cut_short = mesh.tiles.len() > MOST_TILES;
             zone = zone.filter(|zone| self.waiting.contains_key(zone)).or(self.waiting.keys().next().copied());
             let Some(wave) = zone.and_then(|zone| self.waiting.remove(&zone)).filter(|_| !self.is_cut_short) else {
@@ -124,6 +129,14 @@ impl Flood {
                 self.leave(mesh, from, steps);
             }
         }
+    }
+
+    /// How many tiles there are in the locations that it is about to spread in.
+    fn most_tiles(&self, mesh: &NavMesh) -> usize {
+        let locations: BTreeSet<_> = self.waiting.keys().filter_map(|zone| mesh.location_of(*zone)).collect();
+        let zones = locations.into_iter().flat_map(|location| zones_of(&mesh.level().map, location));
+        let tiles: usize = zones.filter_map(|zone| Grid::of(mesh.level(), zone)).map(|grid| grid.tile_count()).sum();
+        tiles.min(MOST_TILES)
     }
 
     /// The steps from each of some islands, for which the tiles beyond them are built side by side.

@@ -35,8 +35,8 @@ pub struct Summary {
     is_whole: bool,
     /// Whether it keeps clear of every side that cannot be crossed.
     is_inland: bool,
-    /// A height in the world that none of its ground is much below.
-    pub lowest: Option<f64>,
+    /// About the least and the greatest height of its ground in the world, if that is gentle.
+    pub heights: Option<[f64; 2]>,
 }
 
 impl Summary {
@@ -147,13 +147,13 @@ impl<'a> Land<'a> {
             return Summary::default();
         }
         let local = area.moved(-own.zone.centre().xz());
-        let lowest = lowest_if_gentle(&own.ground, local);
+        let heights = heights_if_gentle(&own.ground, local);
         Summary {
-            is_gentle: lowest.is_some(),
+            is_gentle: heights.is_some(),
             is_free: !has_limits_in(&own.ground, local),
             is_whole: !own.ground.has_hole_in(local),
             is_inland: !own.is_at_a_closed_side(area.min) && !own.is_at_a_closed_side(area.max),
-            lowest: lowest.map(|height| height + own.zone.centre().y),
+            heights: heights.map(|range| range.map(|height| height + own.zone.centre().y)),
         }
     }
 }
@@ -166,12 +166,14 @@ fn has_limits_in(ground: &Ground, area: Footprint) -> bool {
     image.region(pixels).into_iter().any(lim_tex::blocks)
 }
 
-/// The lowest of some samples that are about as close as the ground's pixels, or `None` if any of it may be too steep.
-fn lowest_if_gentle(ground: &Ground, area: Footprint) -> Option<f64> {
+/// The lowest and highest of some samples that are about as close as the ground's pixels, or `None` if any of it may be
+/// too steep.
+fn heights_if_gentle(ground: &Ground, area: Footprint) -> Option<[f64; 2]> {
     let pixel = ground.cells().map_or(DVec2::ONE, |cells| ground.footprint.size() / cells.as_dvec2());
     let counts = (area.size() / pixel.clamp(DVec2::splat(0.25), DVec2::ONE)).ceil().max(DVec2::ONE);
     let spacing = area.size() / counts;
     let mut lowest = f64::INFINITY;
+    let mut highest = f64::NEG_INFINITY;
     let mut row_before: Vec<f64> = Vec::new();
     for z in 0..=counts.y as u32 {
         let height = |x: u32| ground.height(area.min + spacing * DVec2::new(x.into(), z.into()));
@@ -184,7 +186,8 @@ fn lowest_if_gentle(ground: &Ground, area: Footprint) -> Option<f64> {
             }
         }
         lowest = row.iter().copied().fold(lowest, f64::min);
+        highest = row.iter().copied().fold(highest, f64::max);
         row_before = row;
     }
-    Some(lowest)
+    Some([lowest, highest])
 }

@@ -57,6 +57,10 @@ impl Grid {
         cell.cmpge(IVec2::ZERO).all() && cell.cmplt(self.cells).all()
     }
 
+    pub fn tile_count(&self) -> usize {
+        ((self.cells + TILE - 1) / TILE).as_usizevec2().element_product()
+    }
+
     /// The tile of one of the zone's own cells.
     pub fn key_of(&self, cell: IVec2) -> TileKey {
         TileKey { zone: self.zone, tile: cell / TILE }

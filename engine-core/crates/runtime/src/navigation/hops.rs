@@ -45,7 +45,7 @@ struct Finder<'s, 'a> {
 
 pub fn find(survey: &mut Survey<'_>, tile: &Tile, island: u32) -> Hops {
     let polys = tile.islands[island as usize].polys.clone();
-    let is_plain = survey.is_plain(tile.key);
+    let is_plain = survey.plain_surface(tile.key).is_some();
     let mut finder = Finder { survey, tile, island, best: HashMap::default(), hops: Vec::new() };
     for index in polys.clone().filter(|_| !is_plain) {
         finder.try_rim(index, polys.len() <= 4);

@@ -2,8 +2,8 @@
 //!
 //! Each zone is a `grid` of cells a fifth of a unit wide, in **tiles** of 16 units. A `survey` works out the **floors**
 //! in a cell's column from the same ground, triangles and sizes that the physics has. `polygons` merges floors into
-//! rectangles, and `hops` tries a `flight` in each direction from their rims. A tile with nothing on it and nothing
-//! steep skips all that, and is one polygon.
+//! rectangles, and `hops` tries a `flight` in each direction from their rims. A tile of land or open water with nothing
+//! on it and nothing steep skips all that, and is one polygon.
 //!
 //! Doors, lifts, triggers and the like are **fixtures**. They take no floor away, but leave a
 //! [`Mark`](crate::wiring::Mark) on each that they bear on. So one mesh serves for every state of a game, and a search

@@ -37,8 +37,8 @@ pub fn build(survey: &mut Survey<'_>, key: IVec2) -> Tile {
         links: Vec::new(),
         borders: Vec::new(),
     };
-    if survey.is_plain(key) {
-        fill_plain(survey, &mut tile);
+    if let Some(surface) = survey.plain_surface(key) {
+        fill_plain(survey, surface, &mut tile);
     } else {
         let bounds = survey.grid.cells_of(key);
         let columns = cells_in(bounds).map(|cell| survey.column(cell)).collect();
@@ -50,17 +50,21 @@ pub fn build(survey: &mut Survey<'_>, key: IVec2) -> Tile {
     tile
 }
 
-fn fill_plain(survey: &mut Survey<'_>, tile: &mut Tile) {
+fn fill_plain(survey: &mut Survey<'_>, surface: Surface, tile: &mut Tile) {
     let bounds = survey.grid.cells_of(tile.key);
+    let mut height_at = |cell| {
+        let column = survey.column(cell);
+        survey.floors_of(&column).first().map_or(column.ground, |floor| floor.height)
+    };
     let last = (bounds[1] - bounds[0]).as_u8vec2();
     for side in Side::ALL {
-        let ends = cells_along(bounds, side).map(|cell| survey.column(cell).ground);
+        let ends = cells_along(bounds, side).map(&mut height_at);
         let heights = [ends[0].min(ends[1]), ends[0].max(ends[1])];
         tile.borders.push(Border { edge: Edge { side, along: [0, last[axis_along(side)]], heights }, poly: 0 });
     }
-    let height = tile.base + f64::from(survey.column((bounds[0] + bounds[1]) / 2).ground);
+    let height = tile.base + f64::from(height_at((bounds[0] + bounds[1]) / 2));
     let cells = [U8Vec2::ZERO, last];
-    tile.polys = vec![Poly { cells, height, surface: Surface::Ground, island: 0, links: 0..0, borders: 0..4 }];
+    tile.polys = vec![Poly { cells, height, surface, island: 0, links: 0..0, borders: 0..4 }];
     tile.islands = vec![Island { label: survey.labels[0].clone(), polys: 0..1, hops: OnceLock::new() }];
 }
 

@@ -21,7 +21,7 @@ use super::grid::{CELL, Grid, TILE, cells_in};
 use super::scenery::{Scenery, column_over};
 use super::tile::{Label, Surface};
 use crate::physics::{Obstacles, solid_triangles, spots_of_feet};
-use crate::stature::{BODY_HEIGHT, BODY_RADIUS, CHEST_HEIGHT, JUMP_HEIGHT, SWIMMING_DEPTH};
+use crate::stature::{BODY_HEIGHT, BODY_RADIUS, CHEST_HEIGHT, FEET_WIDTH, JUMP_HEIGHT, SWIMMING_DEPTH};
 use crate::volume::Volume;
 use crate::wiring::{Contact, Mark, REACH, is_in_sight};
 
@@ -31,6 +31,9 @@ const BIN: i32 = 4;
 const BINS: i32 = PLOT / BIN;
 /// The physics lets a body sink this little way into a wall, so a gap of just its width is open.
 const RADIUS: f32 = BODY_RADIUS as f32 - 0.01;
+/// No spot of the feet is further than this from their middle.
+const FEET_RADIUS: f32 = FEET_WIDTH as f32 / 2.0 + 0.01;
+
 /// How high a jump is taken to go, which is a little less than it does.
 pub const SAFE_JUMP_HEIGHT: f32 = (JUMP_HEIGHT - 0.05) as f32;
 /// How far around a cell anything can bear on it.
@@ -69,6 +72,8 @@ struct Plot {
     bins: Vec<Vec<u32>>,
     sensors: Vec<(ObjectId, Volume, Sensing)>,
     waters: Vec<WaterSurface>,
+    /// Its one surface, if it is the same all over and has nothing on it.
+    plain_surface: Option<Surface>,
     columns: Vec<Option<Column>>,
 }
 
@@ -120,16 +125,14 @@ impl<'a> Survey<'a> {
         self.grid.area([first.min(self.seen[0]), last.max(self.seen[1])]).grown(INFLUENCE)
     }
 
-    /// Whether all of a tile, and what borders it, is firm ground with nothing on it.
-    pub fn is_plain(&mut self, tile: IVec2) -> bool {
-        cells_in(self.grid.cells_of(tile).map(|cell| cell / PLOT)).all(|key| {
+    /// The one surface of a tile, if all of that and what borders it is firm ground or deep water with nothing on it.
+    pub fn plain_surface(&mut self, tile: IVec2) -> Option<Surface> {
+        let mut surfaces = cells_in(self.grid.cells_of(tile).map(|cell| cell / PLOT)).map(|key| {
             let index = self.plot(key);
-            let plot = &self.plots[index];
-            plot.summary.is_firm_all_over()
-                && plot.facets.is_empty()
-                && plot.sensors.is_empty()
-                && plot.waters.is_empty()
-        })
+            self.plots[index].plain_surface
+        });
+        let first = surfaces.next()??;
+        surfaces.all(|other| other == Some(first)).then_some(first)
     }
 
     pub fn point(&self, cell: IVec2, height: f32) -> DVec3 {
@@ -234,9 +237,17 @@ impl<'a> Survey<'a> {
         }
         let summary = self.land.summary(area.grown(1.0));
         let mut waters = self.scenery.waters_within(area.grown(CELL));
-        waters.retain(|water| summary.lowest.is_none_or(|lowest| water.bounds().max.y - SWIMMING_DEPTH > lowest - 0.5));
+        if let Some([lowest, _]) = summary.heights {
+            waters.retain(|water| water.bounds().max.y - SWIMMING_DEPTH > lowest - 0.5);
+        }
+        let is_bare = facets.is_empty() && sensors.is_empty() && summary.is_firm_all_over();
+        let plain_surface = match &waters[..] {
+            [] if is_bare => Some(Surface::Ground),
+            [water] if is_bare && is_deep_all_over(water, area.grown(CELL), summary) => Some(Surface::Water),
+            _ => None,
+        };
         let bins = bins_of(&facets, self.grid.cell_size.as_vec2());
-        Plot { origin, summary, facets, bins, sensors, waters, columns: Vec::new() }
+        Plot { origin, summary, facets, bins, sensors, waters, plain_surface, columns: Vec::new() }
     }
 
     fn work_out(&mut self, plot: usize, cell: IVec2, in_plot: IVec2) -> Column {
@@ -287,18 +298,26 @@ impl Plot {
     fn add_facets(&self, in_plot: IVec2, point: DVec2, contents: &mut Contents) {
         let Some(bin) = self.bins.get((in_plot.y / BIN * BINS + in_plot.x / BIN) as usize) else { return };
         let point = (point - self.origin.xz()).as_vec2();
+        if bin.is_empty() {
+            return;
+        }
+        let feet = spots_of_feet().map(|spot| point + spot.as_vec2());
         for (facet, owner) in bin.iter().map(|index| &self.facets[*index as usize]) {
-            if point.distance_squared(point.clamp(facet.min, facet.max)) > RADIUS * RADIUS {
+            let distance_squared = point.distance_squared(point.max(facet.min).min(facet.max));
+            if distance_squared > RADIUS * RADIUS {
                 continue;
             }
-            let Some([low, high]) = facet.heights_within(point, RADIUS) else { continue };
-            contents.add_span(Span { low, high, owner: *owner });
-            if !facet.is_floor {
+            let [low, high] = facet.heights();
+            if !contents.has_all_of(&Span { low, high, owner: *owner }) {
+                let Some([low, high]) = facet.heights_within(point, RADIUS) else { continue };
+                contents.add_span(Span { low, high, owner: *owner });
+            }
+            if !facet.is_floor || distance_squared > FEET_RADIUS * FEET_RADIUS {
                 continue;
             }
             let mut support = Support { height: f32::NEG_INFINITY, spots: 0, surface: Surface::Object, owner: *owner };
-            for (bit, spot) in spots_of_feet().into_iter().enumerate() {
-                if let Some(height) = facet.height_at(point + spot.as_vec2()) {
+            for (bit, spot) in feet.iter().enumerate() {
+                if let Some(height) = facet.height_at(*spot) {
                     support.height = support.height.max(height);
                     support.spots |= 1 << bit;
                 }
@@ -332,6 +351,14 @@ impl Plot {
             marks.push(Mark { object: *object, contact });
         }
     }
+}
+
+/// Whether some water lies level over all of an area, and is nowhere shallow enough to stand in.
+fn is_deep_all_over(water: &WaterSurface, area: Footprint, summary: Summary) -> bool {
+    /// Gentle ground rises less than this between the samples of a summary.
+    const MARGIN: f64 = 1.0;
+    let Some([_, highest]) = summary.heights else { return false };
+    water.level_over(area).is_some_and(|level| level - SWIMMING_DEPTH > highest + MARGIN)
 }
 
 fn bins_of(facets: &[(Facet, Owner)], cell_size: Vec2) -> Vec<Vec<u32>> {

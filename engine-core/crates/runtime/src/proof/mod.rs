@@ -29,7 +29,7 @@ mod way;
 
 use std::sync::Arc;
 
-use engine_base::progress::{Cancelled, Stage};
+use engine_base::progress::{Cancelled, check_cancelled};
 use engine_level::Level;
 use engine_level::scene::Scene;
 
@@ -63,7 +63,6 @@ pub struct Proof {
 
 /// Works forward from where a game starts. `scene` spares laying the level out again, and may be empty.
 pub fn prove(navigator: &mut Navigator, level: &Level, scene: &Scene) -> Result<Proof, Cancelled> {
-    let stage = Stage::begin("Proving the level", 4);
     let mesh = navigator.mesh(level, scene);
     let setting = match start_spots(mesh, Start::default()) {
         Ok(spots) => Setting::of(mesh, spots)?,
@@ -72,17 +71,14 @@ pub fn prove(navigator: &mut Navigator, level: &Level, scene: &Scene) -> Result<
             return Ok(Proof { findings, ..Proof::default() });
         }
     };
-    stage.advance(1)?;
     let search = Search::run(&setting, mesh, |_| false)?;
-    stage.advance(1)?;
-
     let mut findings = causes::of_unreached(&setting, &search, mesh);
     findings.extend(traps::find(&setting, &search, mesh));
     findings.extend(unknowns::find(&setting, &search, mesh));
     let has_goal = !setting.goals.is_empty();
     let moves = if has_goal { search.moves_to_goal() } else { Some(search.tour(&setting)) };
     let itinerary = moves.map(|moves| route::itinerary(&setting, mesh, &moves, !has_goal, None));
-    stage.advance(1)?;
+    check_cancelled()?;
 
     let mut proof =
         Proof { findings, has_goal, situations: search.len(), is_exhaustive: search.is_exhaustive, ..Proof::default() };

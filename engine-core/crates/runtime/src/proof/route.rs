@@ -11,7 +11,7 @@ use super::situation::{Consequence, Move, Record, Situation};
 use super::stopwatch::Stopwatch;
 use super::through::way_through;
 use crate::autopilot::{Itinerary, Leg, Task};
-use crate::navigation::{NavMesh, Spot};
+use crate::navigation::{NavMesh, Spot, Waypoint};
 use crate::wiring::{Contact, Role, template_of};
 
 /// The most things that a tour goes out of its way for.
@@ -25,6 +25,8 @@ struct Writer<'a> {
     edges: Vec<&'a Edge>,
     legs: Vec<Leg>,
     seen: BTreeSet<ObjectId>,
+    /// The doors that have been passed since the last leg that said so.
+    doors: Vec<ObjectId>,
 }
 
 /// Plays some moves again, and writes down the way. With `sees_sights` it also goes to all that it passes, and with an
@@ -44,7 +46,7 @@ pub fn itinerary(
     let from = (situation.region, situation.spot);
     let by_moves = if sees_sights { itinerary(setting, mesh, moves, false, end).legs } else { Vec::new() };
     let seen = by_moves.iter().filter_map(|leg| leg.object).collect();
-    let mut writer = Writer { setting, mesh, from, edges: Vec::new(), legs: Vec::new(), seen };
+    let mut writer = Writer { setting, mesh, from, edges: Vec::new(), legs: Vec::new(), seen, doors: Vec::new() };
     writer.add_consequences(std::mem::take(&mut record.consequences));
     for &chosen in moves {
         if sees_sights {
@@ -96,7 +98,7 @@ fn wait_longer(leg: &mut Leg, more: f64) {
 
 impl<'a> Writer<'a> {
     /// Ends a leg, at a spot or else where the last edge leads in.
-    fn add(&mut self, end: Option<Spot>, task: Task, object: Option<ObjectId>, text: String) {
+    fn add(&mut self, end: Option<Spot>, task: Task, object: Option<ObjectId>, mut text: String) {
         let edges = std::mem::take(&mut self.edges);
         let start = self.from.1;
         let (waypoints, end) = match end {
@@ -104,7 +106,23 @@ impl<'a> Writer<'a> {
             _ => way_through(self.setting, self.mesh, self.from, &edges, end),
         };
         self.from = (edges.last().map_or(self.from.0, |edge| edge.to), end);
+        self.note_doors(&waypoints);
+        // A wait is worded by its seconds alone.
+        if !self.doors.is_empty() && !matches!(task, Task::Wait(_)) {
+            let titles: Vec<_> = self.doors.drain(..).map(|door| self.setting.title(door)).collect();
+            text = format!("{text}, by way of {}", titles.join(" and "));
+        }
         self.legs.push(Leg { waypoints, task, from: start.at, at: end.at, object, text });
+    }
+
+    /// Notes each door that would bar a way if it were shut.
+    fn note_doors(&mut self, waypoints: &[Waypoint]) {
+        for mark in waypoints.iter().flat_map(|waypoint| waypoint.marks.iter()) {
+            let is_door = || self.setting.has_role(mark.object, |role| *role == Role::Door);
+            if mark.contact == Contact::Barred(false) && !self.doors.contains(&mark.object) && is_door() {
+                self.doors.push(mark.object);
+            }
+        }
     }
 
     fn go(&mut self, edge: &'a Edge, before: &Situation, is_all: bool) {

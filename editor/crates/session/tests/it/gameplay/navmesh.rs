@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use engine_level::scene::Scene;
-use engine_runtime::{Autopilot, Navigator, Play, Progress, Start, find_way};
+use engine_runtime::{Autopilot, Navigator, Play, PolyKind, Progress, Start, find_way};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::json;
 
@@ -113,4 +113,17 @@ fn the_way_into_the_samples_garden_gathers_the_coins_for_its_door() {
     let mut pilot = Autopilot::new(Arc::new(way));
     pilot.run(&mut Play::start(level, start).unwrap()).unwrap();
     assert_eq!(*pilot.progress(), Progress::Arrived);
+}
+
+#[test]
+fn open_water_is_swum_across_at_its_surface() {
+    let mut stage = Stage::new();
+    stage.add("start", "start", [-25.0, -25.0], json!({}));
+    stage.run(json!({"op": "add_lake", "at": [0, 0], "level": 6, "sea": true}));
+    assert!(walk_to(&stage, [8.0, 8.0]).is_some_and(|feet| feet.y > 4.0));
+    let overview = Navigator::default().overview(&stage.level, &Scene::default()).unwrap();
+    assert_eq!(overview.tiles.len(), 16);
+    for (kind, corners) in overview.tiles.iter().flat_map(|tile| overview.quads_of(tile)) {
+        assert!(kind == PolyKind::Water && (corners[0].y - 6.0).abs() < 0.01, "{kind:?} {corners:?}");
+    }
 }

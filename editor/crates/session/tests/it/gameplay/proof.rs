@@ -1,6 +1,7 @@
 //! What the proof says of small levels, and why.
 
 use editor_edit::check::{Playability, Verdict};
+use engine_base::progress::ProgressHandle;
 use engine_level::scene::Scene;
 use engine_runtime::Navigator;
 use serde_json::{Value, json};
@@ -230,4 +231,31 @@ fn the_samples_quest_is_proven_and_has_no_short_cut() {
     let route = found.proof.route.unwrap();
     let count = |deed| route.legs.iter().filter(|leg| leg.text.starts_with(deed)).count();
     assert_eq!(["use the lever", "ride", "take the key", "use the button"].map(count), [3, 1, 1, 1]);
+}
+
+#[test]
+fn the_route_names_the_doors_on_it() {
+    let mut stage = keep(json!({"Needs": "key 1"}));
+    stage.add("key", "key", [-20.0, 8.0], json!({}));
+    let route = stage.prove().proof.route.unwrap();
+    let texts: Vec<_> = route.legs.iter().map(|leg| &leg.text).collect();
+    assert_eq!(texts, ["take the key `key`", "finish at the goal `end`, by way of the gate `gate`"]);
+}
+
+#[test]
+fn the_proof_says_how_much_of_the_land_it_has_been_over() {
+    let level = sample();
+    let progress = ProgressHandle::default();
+    let is_partway = |(name, share): (&str, f32)| name == "Finding where the player can go" && share > 0.1;
+    std::thread::scope(|scope| {
+        // It proves again and again, so that a watcher who gets little time cannot miss that.
+        let prove = || Playability::of(&mut Navigator::default(), &level, &Scene::default()).is_ok();
+        let progress = &progress;
+        let worker = scope.spawn(move || progress.measure(|| (0..20).all(|_| prove())));
+        while !progress.reading().is_some_and(is_partway) {
+            assert!(!worker.is_finished());
+            std::thread::yield_now();
+        }
+        progress.cancel();
+    });
 }
