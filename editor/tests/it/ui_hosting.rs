@@ -366,3 +366,12 @@ fn the_game_goes_on_in_the_window_that_follows_a_lost_graphics_device() {
     game.assert_goes_on("in the new window");
     game.until(|game| game.driver.shows("Hosting 1 guest"));
 }
+
+#[test]
+fn guests_begin_at_the_level_s_start_whichever_zone_is_current() {
+    let map = YARD.replace("    mesh well", "    mesh player_start 'Models\\well.x';\n    mesh well");
+    let map = map.replace("[\\zone 1]", "  [player_start\\]\n    Pos = 5; 0; 5;\n  [\\player_start]\n[\\zone 1]");
+    let game = Game::of_two_in(&map);
+    assert_eq!(game.driver.document().current_zone().unwrap().number(), Some(0));
+    assert_eq!(game.guests[0].play.zone().number(), Some(1));
+}

@@ -240,6 +240,8 @@ pub fn keep_tab_during(workbench: &mut Workbench, replace_layout: impl FnOnce(&m
 enum StartAt {
     /// In the current zone: at its `player_start`, or else where the camera looks.
     Zone,
+    /// As for `Zone`, unless only another zone has a `player_start`. Guests should begin where the level does.
+    Level,
     /// On the ground under the cursor, if there is any.
     Cursor,
 }
@@ -253,8 +255,12 @@ fn start_play(workbench: &mut Workbench, from: StartAt) -> Option<Play> {
 fn start_for(workbench: &Workbench, from: StartAt) -> Option<Start> {
     let document = workbench.document();
     let zone = document.current_zone()?;
+    let has_start = |zone| player_start(document.level(), zone).is_some();
+    if from == StartAt::Level && !has_start(zone) && document.level().map.zones().iter().any(|other| has_start(other)) {
+        return Some(Start::default());
+    }
     let mut ground = if from == StartAt::Cursor { workbench.camera.ground_under_cursor(document) } else { None };
-    if ground.is_none() && player_start(document.level(), zone).is_none() {
+    if ground.is_none() && !has_start(zone) {
         ground = workbench.camera.ground_ahead(document).filter(|hit| hit.zone == zone.id());
     }
     let mut start = Start::default();

@@ -61,7 +61,7 @@ pub fn follow_to_another_map(workbench: &mut Workbench) {
     collect_notes(workbench);
     workbench.notices.withdraw_offers();
     if plan.takes_guests_along
-        && let Some(play) = start_play(workbench, StartAt::Zone)
+        && let Some(play) = start_play(workbench, StartAt::Level)
     {
         start_again(workbench, play);
     } else {

@@ -74,7 +74,7 @@ pub const COPY_INVITE: Action = Action::new(Group::Play, "CopyInvite", "Copy the
 .enabled_when(is_hosting);
 
 pub const START_AGAIN: Action = Action::new(Group::Play, "StartAgain", "Start the hosted game again", |workbench| {
-    if let Some(play) = start_play(workbench, StartAt::Zone) {
+    if let Some(play) = start_play(workbench, StartAt::Level) {
         start_again(workbench, play);
     }
 })
@@ -103,7 +103,7 @@ fn guest_count(workbench: &Workbench) -> usize {
 
 /// Starts a game on the map as it stands, and listens at one address. Any game that was being played alone stops.
 fn begin(workbench: &mut Workbench, address: SocketAddr, options: HostOptions) -> Result<(), HostingError> {
-    let Some(mut play) = start_play(workbench, StartAt::Zone) else { return Ok(()) };
+    let Some(mut play) = start_play(workbench, StartAt::Level) else { return Ok(()) };
     let party = Party::host(address, &mut play, options)?;
     stop_playing(workbench);
     let ctx = workbench.ctx.clone();
