@@ -1,5 +1,6 @@
 //! The commands of `map-tool`.
 
+#[cfg(target_os = "linux")]
 use editor_testing::pictures::differing;
 use editor_testing::{Project, YARD, in_repository, on_slope};
 use serde_json::json;

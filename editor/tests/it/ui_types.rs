@@ -133,6 +133,20 @@ fn editing_a_type_keeps_the_file_s_comments_and_the_map_follows_its_new_name() {
 }
 
 #[test]
+fn files_that_are_pasted_are_taken_as_if_dropped() {
+    let (mut driver, project) = with_own_types(YARD);
+    let oak = project.folder.path().join("Models/oak.glb");
+    let spaced = project.folder.path().join("Models/old birch.glb");
+    fs::copy(project.folder.path().join("Models/birch.glb"), &spaced).unwrap();
+    driver.paste_at([0.0; 3], &format!("{}\nand some words", oak.display()));
+    assert!(driver.shows("The clipboard was not pasted"));
+    driver.paste_at([0.0; 3], oak.to_str().unwrap());
+    assert_eq!(codes(&driver), ["well 7", "rock 40", "oak 41"]);
+    driver.paste_at([0.0; 3], &format!("{}\r\n", url::Url::from_file_path(spaced).unwrap()));
+    assert_eq!((codes(&driver).len(), driver.text()), (4, YARD.into()));
+}
+
+#[test]
 fn the_code_of_a_removed_type_is_not_given_out_again() {
     let (mut driver, project) = with_own_types(YARD);
     driver.right_click(driver.middle_of("Place rock"));

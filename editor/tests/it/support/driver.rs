@@ -105,6 +105,8 @@ impl Driver {
         let builder = Harness::builder().with_accessibility_check(false).with_size(size).with_render_cursor(false);
         let device = std::cell::OnceCell::new();
         let harness = builder.with_os(os).with_step_dt(0.1).wgpu().build_eframe(|creation| {
+            // The harness names its system only once the editor, and so its keymap, has been made.
+            creation.egui_ctx.set_os(os);
             let state = creation.wgpu_render_state.as_ref().unwrap();
             device.get_or_init(|| state.device.clone());
             match rescued {

@@ -29,6 +29,7 @@ pub const REDO: Action = Action::new(Group::Edit, "Redo", "Redo", |workbench| {
     workbench.session.redo();
 })
 .keys(&[ctrl(Key::Y), ctrl_shift(Key::Z)])
+.mac_keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
 .enabled_when(|workbench| workbench.document().history().redo_label().is_some())
 .with_subject(|workbench| workbench.document().history().redo_label())
 .repeating();

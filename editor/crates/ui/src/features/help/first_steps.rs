@@ -4,17 +4,21 @@ use eframe::egui::{self, RichText};
 
 use super::{COMMANDS, FIRST_STEPS, KEYS, TUTORIAL};
 use crate::features::play;
+use crate::mac::key_names;
 use crate::widgets;
 use crate::workbench::{Controls, Requests};
 
 pub fn show(ctx: &egui::Context, viewport: egui::Rect, controls: &Controls, requests: &mut Requests) {
     let key = |action| controls.shortcut(ctx, action);
+    let orbit =
+        if ctx.os().is_mac() { "Two fingers or Alt + drag; pinch" } else { "Middle button or Alt + drag; the wheel" };
     let steps = [
         ("Look and fly", "Hold the right button, with W A S D".to_owned()),
-        ("Orbit, zoom", "Middle button or Alt + drag; the wheel".to_owned()),
+        ("Orbit, zoom", key_names(ctx, orbit)),
         ("Place", "Drag a type out of the palette".to_owned()),
         ("Move", "Drag an object".to_owned()),
         ("Play", format!("{} starts, {} stops", key(play::PLAY), key(play::STOP))),
+        ("Change jobs", "Land, Build, Light… beside the menus".to_owned()),
         ("Find a command", key(COMMANDS)),
     ];
     let area = egui::Area::new(egui::Id::unique("first steps")).fixed_pos(viewport.left_top() + egui::vec2(12.0, 12.0));

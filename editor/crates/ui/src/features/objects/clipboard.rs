@@ -1,5 +1,6 @@
-//! Copying and pasting objects as map text, through the system's clipboard.
+//! Copying and pasting objects as map text, through the system's clipboard. Pasting files does what dropping them does.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use editor_edit::commands::{Command, FEW_OBJECTS, Fragment};
@@ -10,6 +11,7 @@ use engine_level::Level;
 use engine_map::{EditError, ObjectId};
 use glam::DVec2;
 
+use super::file_list::files_listed_in;
 use super::replace::delete_selection;
 use crate::workbench::keys::{ctrl, ctrl_shift};
 use crate::workbench::{Action, Feature, Group, Registry, Workbench};
@@ -20,6 +22,7 @@ const SECONDS_TO_WAIT: f64 = 2.0;
 pub fn register(registry: &mut Registry) {
     registry.add_actions(&[CUT, COPY, PASTE, PASTE_IN_PLACE]);
     registry.add_feature::<AwaitedPaste>();
+    registry.add_feature::<PastedFiles>();
 }
 
 pub const CUT: Action = Action::new(Group::Edit, "Cut", "Cut", |workbench| {
@@ -58,6 +61,16 @@ enum PasteTarget {
 struct AwaitedPaste(Option<(PasteTarget, f64)>);
 
 impl Feature for AwaitedPaste {}
+
+/// The files that a paste has named, until the shell opens them.
+#[derive(Default)]
+struct PastedFiles(Vec<PathBuf>);
+
+impl Feature for PastedFiles {}
+
+pub fn take_pasted_files(workbench: &mut Workbench) -> Vec<PathBuf> {
+    std::mem::take(&mut workbench.feature_mut::<PastedFiles>().0)
+}
 
 struct Copied {
     text: String,
@@ -117,6 +130,10 @@ pub fn take_paste(workbench: &mut Workbench) {
         }
         return;
     };
+    if let Some(paths) = files_listed_in(&text) {
+        workbench.feature_mut::<PastedFiles>().0 = paths;
+        return workbench.ctx.request_repaint();
+    }
     let parse = move || Fragment::parse(&text);
     workbench.run_job("Pasting", parse, move |workbench, parsed| match parsed {
         Ok(fragment) => paste(workbench, Arc::new(fragment), target),

@@ -4,6 +4,7 @@ mod arrange;
 mod clipboard;
 mod draw_list;
 mod duplicate;
+mod file_list;
 mod inspector;
 mod like_pieces;
 mod menus;
@@ -15,7 +16,7 @@ mod transform_tool;
 
 use crate::workbench::Registry;
 
-pub use clipboard::take_paste;
+pub use clipboard::{take_paste, take_pasted_files};
 pub use menus::{EDIT_MENU, SELECT_MENU, arrange_menu, selection_menu};
 pub use replace::DELETE;
 pub use selection::{SHOW_ALL, UNLOCK_ALL};

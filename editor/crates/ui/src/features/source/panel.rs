@@ -11,6 +11,7 @@ use engine_map::{Map, TextSpan, ZoneId};
 
 use super::excerpt::{Excerpt, MOST_BYTES, MOST_MARKS};
 use crate::dock::Tab;
+use crate::mac::key_names;
 use crate::widgets;
 use crate::workbench::{Feature, PanelContext, Request, Requests};
 
@@ -183,7 +184,9 @@ fn show_toolbar(ui: &mut egui::Ui, excerpt: &mut Excerpt, map: &Map, requests: &
         let button = egui::Button::new("Apply").selected(is_changed);
         let apply = ui.add_enabled(is_changed, button).accessible_name("Apply the text");
         let is_key_pressed = is_changed && consume_apply_key(ui);
-        if apply.on_hover_text("Ctrl+Enter. Doing anything else applies it too").clicked() || is_key_pressed {
+        if apply.on_hover_text(key_names(ui, "Ctrl+Enter. Doing anything else applies it too")).clicked()
+            || is_key_pressed
+        {
             requests.push(Request::commit_typing());
         }
         let title = match excerpt.zone.and_then(|zone| map.zone(zone)) {

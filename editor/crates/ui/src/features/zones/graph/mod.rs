@@ -21,6 +21,7 @@ use engine_map::{Map, ZoneId};
 use engine_render::Renderer;
 
 use crate::dock::Tab;
+use crate::scrolling::Scrolling;
 use crate::thumbnails::Thumbnails;
 use crate::workbench::{Controls, Feature, PanelContext, Requests};
 use crate::{theme, widgets};
@@ -170,16 +171,14 @@ impl ZoneGraph {
     fn pan_and_zoom(&mut self, ui: &egui::Ui, background: &egui::Response, chart: &mut Chart) {
         let pointer = ui.input(|input| input.pointer.clone());
         let is_over = background.contains_pointer();
-        let zoom = if is_over {
-            ui.input(|input| (input.smooth_scroll_delta.y / 250.0).exp() * input.zoom_delta())
-        } else {
-            1.0
-        };
+        let scrolling = Scrolling::read(ui);
+        let zoom = if is_over { scrolling.zoom() } else { 1.0 };
+        let swipe = if is_over { scrolling.swipe } else { egui::Vec2::ZERO };
         // Tiles may fill the panel, so the other buttons pan from anywhere.
         let began_here =
             pointer.press_origin().is_some_and(|at| chart.rect.contains(at)) && is_over && !pointer.any_pressed();
         let pans = background.dragged() || (began_here && (pointer.middle_down() || pointer.secondary_down()));
-        let drag = if pans { pointer.delta() } else { egui::Vec2::ZERO };
+        let drag = if pans { pointer.delta() } else { swipe };
         if zoom != 1.0 || drag != egui::Vec2::ZERO {
             self.chosen = Some(chart.steer(pointer.hover_pos().unwrap_or(chart.rect.center()), drag, zoom));
         }
