@@ -90,9 +90,12 @@ fn its_list_of_keys_is_the_editor_s() {
     let mut text = "# Keys\n\nThese are the usual shortcuts. F1 shows them with the mouse's, and [changes them](editor.md#keys). \
         See also the\n[camera](editor.md#camera) and the [play-test](play.md#controls).\n\n| Group | Action | Keys |\n|---|---|---|\n"
         .to_owned();
-    for action in editor_ui::all_actions().iter().filter(|action| !action.usual_shortcuts().is_empty()) {
-        let keys: Vec<_> =
-            action.usual_shortcuts().iter().map(|shortcut| format!("`{}`", shortcut_text(&ctx, shortcut))).collect();
+    for action in editor_ui::all_actions().iter().filter(|action| !action.usual_shortcuts(ctx.os()).is_empty()) {
+        let keys: Vec<_> = action
+            .usual_shortcuts(ctx.os())
+            .iter()
+            .map(|shortcut| format!("`{}`", shortcut_text(&ctx, shortcut)))
+            .collect();
         text += &format!("| {} | {} | {} |\n", action.group().title(), action.label(), keys.join(" or "));
     }
     if is_retaking() {
