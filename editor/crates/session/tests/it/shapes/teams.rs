@@ -8,6 +8,7 @@ use engine_level::prelude::*;
 use serde_json::{Value, json};
 
 use super::nearest;
+use crate::fixtures::kit::site;
 use crate::fixtures::shapes::{assert_as_afresh, hills, places, road, road_points, wood};
 use crate::fixtures::{edit, edited};
 
@@ -69,6 +70,26 @@ fn a_merge_far_from_the_shapes_leaves_the_text_on_their_banks_alone() {
     let project = fenced_village();
     let bushes = [-63, 63].map(|x| json!({"op": "add", "type": "bush", "at": [x, 31]}));
     assert_eq!(text_of(&merged(&project, &bushes[..1], &bushes[1..]).result), text_of(&edited(&project, &bushes)));
+}
+
+#[test]
+fn a_house_on_a_levelled_slope_stays_as_it_was_built() {
+    let slope = json!({"op": "raise", "points": [[14, 6]], "radius": 28, "by": 9});
+    let corners = [[-14, -14], [14, -14], [14, 14], [-14, 14]];
+    let plot = json!({"op": "add_area", "points": corners, "flatten": true, "level": 2});
+    let piece = |name, pos: [i32; 3]| json!({"op": "add", "type": name, "zone": 0, "pos": pos});
+    let storey = |y| [-8, -4, 0, 4, 8].map(|x| piece("panel", [x, y, 0]));
+    let house = [storey(2), storey(6), storey(10)].concat();
+    let far = |x: i32| vec![json!({"op": "add", "type": "crate", "at": [x, 28]})];
+
+    let project = site(&[vec![slope.clone(), plot.clone()], house.clone()].concat());
+    let built = places(&project.level(), "panel");
+    assert_eq!(places(&merged(&project, &far(60), &far(70)).result, "panel"), built);
+
+    let project = site(&[slope, plot]);
+    for [ours, theirs] in [[&house, &far(60)], [&far(60), &house]] {
+        assert_eq!(places(&merged(&project, ours, theirs).result, "panel"), built);
+    }
 }
 
 #[test]

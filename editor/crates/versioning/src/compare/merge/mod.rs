@@ -59,6 +59,7 @@ mod sides;
 mod supported;
 mod text;
 mod type_changes;
+mod undisturbed;
 mod zone_list;
 
 use editor_edit::commands::shapes::Files;

@@ -17,13 +17,15 @@ use super::riders::{self, riders};
 use super::shape_edits::{release_contested, unite_omissions};
 use super::shape_numbering::choose_between_numberings;
 use super::sides::{BASE, OURS, THEIRS};
+use super::undisturbed::{LaidAndLifted, restoring_changes};
 use crate::compare::{Version, add_images_by_stamp};
 
 /// The versions of a merge without what their shapes have generated.
 pub struct Lifted {
     pub versions: [Version; 3],
-    /// Ours as it came, with the images under its shapes. `None` if nothing can be generated for want of some image.
-    ours: Option<Version>,
+    /// The versions as they came, with the images under their shapes. `None` if nothing can be generated for want of some
+    /// image.
+    finished: Option<[Version; 3]>,
     /// The plain paths of the images that the caller had loaded.
     given: BTreeSet<String>,
 }
@@ -39,22 +41,28 @@ impl Lifted {
         let mut versions = versions.map(Version::clone);
         let finished = with_images_under_shapes(&versions);
         let error = match lift(&finished, resolver) {
-            Ok(versions) => return Some(Self { versions, ours: Some(finished[OURS].clone()), given }),
+            Ok(versions) => return Some(Self { versions, finished: Some(finished), given }),
             Err(error) => error,
         };
         // Our generated objects then count as our own additions, which nothing can conflict with.
         resolver.note(MergeNote::ShapesNotRegenerated(error));
         let stripped = [BASE, THEIRS].into_iter().try_for_each(|side| remove_generated(&mut versions[side]));
         stripped.and_then(|()| unite_omissions(&mut versions)).ok()?;
-        Some(Self { versions, ours: None, given })
+        Some(Self { versions, finished: None, given })
     }
 
     /// Lays the merged shapes on the merged ground.
     pub fn finish(&self, merged: &mut Version, files: Option<Files<'_>>, resolver: &ConflictResolver<'_>) {
-        let Some(ours) = &self.ours else { return };
+        let Some(finished) = &self.finished else { return };
+        let ours = &finished[OURS];
+        let lifted = merged.map.clone();
         let moved = riders(&ours.map, &self.versions[OURS].map);
         let laid = regenerate(merged, Regeneration { files, like: Some(&ours.map), ..Regeneration::default() });
         let settled = laid.and_then(|()| {
+            let sides =
+                [OURS, THEIRS].map(|side| LaidAndLifted { laid: &finished[side], lifted: &self.versions[side].map });
+            let restoring = restoring_changes(sides, LaidAndLifted { laid: merged, lifted: &lifted });
+            edit_map(&mut merged.map, |draft| draft.change(restoring))?;
             let order = ours.read_project().rotation_order;
             let changes = riders::like(&ours.map, &merged.map, order, |old, _| moved.contains(&old));
             edit_map(&mut merged.map, |draft| draft.change(changes))
