@@ -19,7 +19,11 @@ pub trait RealPath {
 
 impl RealPath for Path {
     fn real_path(&self) -> io::Result<PathBuf> {
-        std::fs::canonicalize(self).map(|real| without_verbatim_prefix(&real))
+        match std::fs::canonicalize(self) {
+            Ok(real) => Ok(without_verbatim_prefix(&real)),
+            Err(error) if cfg!(windows) => real_path_by_folder(self).ok_or(error),
+            Err(error) => Err(error),
+        }
     }
 
     fn real_or_given(&self) -> PathBuf {
@@ -28,6 +32,20 @@ impl RealPath for Path {
 
     fn is_same_file(&self, other: &Path) -> bool {
         self.real_path().is_ok_and(|own| other.real_path().is_ok_and(|other| other == own))
+    }
+}
+
+/// The real path of a file that is there and is no link, from that of its folder.
+///
+/// Some virtual drives cannot name an open file, and Wine cannot name one with a long path.
+fn real_path_by_folder(path: &Path) -> Option<PathBuf> {
+    let path = without_verbatim_prefix(&std::path::absolute(path).ok()?);
+    if path.symlink_metadata().ok()?.is_symlink() {
+        return None;
+    }
+    match path.parent() {
+        Some(folder) => Some(folder.real_path().ok()?.join(path.file_name()?)),
+        None => Some(path),
     }
 }
 

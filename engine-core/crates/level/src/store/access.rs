@@ -113,8 +113,8 @@ impl Access {
         };
 
         // These calls need the `\\?\` before a long path.
-        let from = fs::canonicalize(&self.file)?;
-        let to = fs::canonicalize(to)?;
+        let [from, to] =
+            [self.file.as_path(), to].map(|file| fs::canonicalize(file).unwrap_or_else(|_| file.to_owned()));
         let old = GetNamedSecurityInfo(&from, SeObjectType::SE_FILE_OBJECT, SecurityInformation::Dacl)?;
         let Some(acl) = old.dacl() else { return Ok(()) };
         // In the descriptor's text, a P among the first flags says that it inherits nothing from the folder.
