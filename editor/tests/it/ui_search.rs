@@ -29,11 +29,11 @@ fn every_item_of_every_menu_is_found() {
     assert!(labels.len() > 180 && labels.iter().any(|label| label.ends_with("yard.map")), "{labels:?}");
 
     driver.press_with(CTRL | SHIFT, Key::P);
-    // A bookmark's row ends in its key, and its two buttons are no commands. Neither is the search itself.
-    let labels = labels.iter().map(|label| label.trim_end_matches(" Ctrl+1"));
+    // A bookmark's row ends in its key, and a save's in its age. A bookmark's buttons are no commands, nor is the search.
+    let labels = labels.iter().filter_map(|label| label.trim_end_matches(" Ctrl+1").split(", saved").next());
     let labels = labels.filter(|label| !["Rename View 1", "Remove View 1", "Commands…"].contains(label));
     let missing: Vec<_> =
-        labels.filter(|label| !search(&mut driver, label).iter().any(|row| row.ends_with(label))).collect();
+        labels.filter(|label| !search(&mut driver, label).iter().any(|row| row.contains(label))).collect();
     assert_eq!(missing, [""; 0]);
 }
 

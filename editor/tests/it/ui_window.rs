@@ -149,3 +149,17 @@ fn a_notice_s_button_takes_a_click_whenever_the_notice_above_it_leaves() {
         driver.step_until(|driver| !driver.shows("Saved "));
     }
 }
+
+#[test]
+fn a_notice_with_a_button_waits_while_the_user_is_in_another_window() {
+    let (mut driver, project) = yard();
+    driver.harness.input_mut().focused = false;
+    std::fs::write(&project.map, YARD.replace("-6.00", "-7.125")).unwrap();
+    driver.wait_until(|driver| driver.shows("Show what changed"));
+    driver.harness.run_steps(220);
+    driver.harness.input_mut().focused = true;
+    driver.settle();
+    assert!(driver.shows("Show what changed"));
+    driver.harness.run_steps(220);
+    assert!(!driver.shows("Show what changed"));
+}

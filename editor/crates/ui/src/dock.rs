@@ -134,8 +134,13 @@ impl Layout {
         let tree = state.main_surface_mut();
         let [rest, _] = tree.split_left(NodeIndex::root(), 0.21, left.to_vec());
         let [middle, right] = tree.split_right(rest, 0.725, upper_right.to_vec());
-        // Gameplay is made in the inspector, so there that gets the most room.
-        tree.split_below(right, if workspace == Workspace::Gameplay { 0.27 } else { 0.37 }, vec![Tab::Inspector]);
+        // The zone graph needs room for its tiles, and gameplay is made in the inspector.
+        let upper_share = match workspace {
+            Workspace::Land => 0.44,
+            Workspace::Gameplay => 0.27,
+            Workspace::Build | Workspace::Light | Workspace::Review => 0.37,
+        };
+        tree.split_below(right, upper_share, vec![Tab::Inspector]);
         if !below.is_empty() {
             tree.split_below(middle, 0.72, below.to_vec());
         }

@@ -161,8 +161,12 @@ impl Notice {
             Severity::Error => (ui.visuals().error_fg_color, 10.0),
         };
         let lifetime = if self.offer.is_some() { 20.0 } else { seconds };
-        let expires_at = *self.expires_at.get_or_insert(now + lifetime);
-        if expires_at > now {
+        // A button waits for a user who is in another window, as after a merge in a terminal.
+        let waits = self.offer.is_some() && !ui.input(|input| input.focused);
+        let expires_at =
+            if waits { f64::INFINITY } else { self.expires_at.unwrap_or(f64::INFINITY).min(now + lifetime) };
+        self.expires_at = Some(expires_at);
+        if expires_at > now && !waits {
             ui.request_repaint_after(Duration::from_secs_f64(expires_at - now));
         }
         let label = egui::Label::new(egui::RichText::new(widgets::prose(&self.text)).color(colour))

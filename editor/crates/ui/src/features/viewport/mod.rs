@@ -90,8 +90,9 @@ impl Feature for Viewport {
         }
         mode_note::paint(&painter, context.settings);
         tool_output::paint(&painter, &output, pointer.position);
-        place_bar::show(ui, rect, context);
-        axis_widget::show(ui, rect, &context.camera.rig, context.controls, context.requests);
+        let in_sight = toolbar::show_options(ui, rect, context);
+        place_bar::show(ui, in_sight, context);
+        axis_widget::show(ui, in_sight, &context.camera.rig, context.controls, context.requests);
     }
 
     fn reset(&mut self) {

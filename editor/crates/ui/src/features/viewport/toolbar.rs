@@ -10,8 +10,9 @@ use crate::workbench::{Group, OptionStrip, PanelContext, ToolButton};
 
 const BUTTON: egui::Vec2 = egui::vec2(42.0, 38.0);
 const MARGIN: f32 = 3.0;
+const STRIP_HEIGHT: f32 = 32.0;
 
-/// Gives the room that is left for the picture.
+/// Fills the column, and gives the room that it and the strip leave for the picture.
 pub fn show(ui: &mut egui::Ui, context: &mut PanelContext<'_>) -> Rect {
     let whole = ui.available_rect_before_wrap();
     let (column, rest) = whole.split_left_right_at_x(whole.left() + BUTTON.x + 2.0 * MARGIN);
@@ -19,9 +20,7 @@ pub fn show(ui: &mut egui::Ui, context: &mut PanelContext<'_>) -> Rect {
     let mut part = |name: &str, rect: Rect| ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
     show_tools(&mut part("tools", tools.shrink(MARGIN).with_max_x(tools.right())), context);
     show_view_menu(&mut part("view", view.shrink(MARGIN)), context);
-    let mut strip = part("options", rest.shrink2(egui::vec2(2.0, 4.0)));
-    show_options(&mut strip, context);
-    rest.with_min_y((strip.min_rect().bottom() + 4.0).min(rest.bottom()))
+    rest.with_min_y((rest.top() + STRIP_HEIGHT).min(rest.bottom()))
 }
 
 fn show_tools(ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
@@ -54,20 +53,29 @@ fn show_view_menu(ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
     });
 }
 
-/// The strip takes a second line where it is too long for one.
-fn show_options(ui: &mut egui::Ui, context: &mut PanelContext<'_>) {
+/// Fills the strip above the picture, and gives the part of the picture that it leaves in sight.
+///
+/// A strip that is too long takes a second line. That covers the picture, which must not move when the tool changes.
+pub fn show_options(ui: &mut egui::Ui, picture: Rect, context: &mut PanelContext<'_>) -> Rect {
     let mut strip =
         OptionStrip { options: context.settings.tools.clone(), controls: context.controls, requests: context.requests };
+    let room = picture.with_min_y(picture.top() - STRIP_HEIGHT);
+    let builder =
+        egui::UiBuilder::new().id_salt("options").max_rect(room).sense(egui::Sense::CLICK | egui::Sense::DRAG);
+    let mut ui = ui.new_child(builder);
     ui.spacing_mut().interact_size.y = 24.0;
-    ui.horizontal_wrapped(|ui| {
-        ui.set_min_height(24.0);
-        ui.spacing_mut().item_spacing.x = 4.0;
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        if let Some(tool) = context.tools.active(context.toolbox) {
-            tool.show_options(ui, &mut strip);
-        }
+    let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(egui::Margin::symmetric(2, 4));
+    frame.show(&mut ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            if let Some(tool) = context.tools.active(context.toolbox) {
+                tool.show_options(ui, &mut strip);
+            }
+        });
     });
     if strip.options != context.settings.tools {
         strip.requests.push(strip.options);
     }
+    picture.with_min_y(ui.min_rect().bottom().max(picture.top()))
 }
