@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use editor_testing::pictures::{differing, jpeg};
 use editor_testing::{Project, WELL, YARD, assert_near, yard_with};
-use eframe::egui::{Key, OutputCommand, Role, ViewportCommand, ViewportEvent};
+use eframe::egui::{Key, OutputCommand, Role, ViewportCommand, ViewportEvent, ViewportId};
 use egui_kittest::kittest::Queryable;
 use engine_net::{Ended, JoinOptions, Joining, NewNote, Party};
 use engine_runtime::prelude::*;
@@ -374,4 +374,13 @@ fn guests_begin_at_the_level_s_start_whichever_zone_is_current() {
     let game = Game::of_two_in(&map);
     assert_eq!(game.driver.document().current_zone().unwrap().number(), Some(0));
     assert_eq!(game.guests[0].play.zone().number(), Some(1));
+}
+
+#[test]
+fn the_window_is_seldom_drawn_while_nobody_has_joined() {
+    let mut game = Game::of_two();
+    let rest = |game: &Game| game.driver.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay;
+    assert!(rest(&game) < Duration::from_millis(50));
+    game.guests.clear();
+    game.until(|game| rest(game) > Duration::from_millis(100));
 }

@@ -16,19 +16,20 @@ const LONGEST_FRAME: f32 = 0.25;
 const LONGEST_SHARED_FRAME: Duration = Duration::from_secs(1);
 /// How often a shared game that is out of sight asks to be run.
 const UNSEEN_INTERVAL: Duration = Duration::from_millis(33);
+/// How often it asks while its host has no guests, and so only needs to notice the first.
+const WAITING_INTERVAL: Duration = Duration::from_millis(500);
 
 impl PlayView {
     /// Keeps a shared game going, with idle controls, while the view is not drawn. Call it from `App::logic` in every
     /// frame. It leaves the game to [`PlayView::show`] for as long as that is called too.
     pub fn run_unseen(&mut self, ctx: &egui::Context, game: &mut dyn Game, session: &mut Session) {
-        if self.party.is_none() {
-            return;
-        }
+        let Some(party) = &self.party else { return };
+        let is_waiting = party.is_host() && party.members().iter().all(|member| member.is_own);
         if !std::mem::take(&mut self.was_shown) {
             let seconds = self.take_wall_seconds();
             self.advance_shared(ctx, &Input::default(), seconds, game, session);
         }
-        ctx.request_repaint_after(UNSEEN_INTERVAL);
+        ctx.request_repaint_after(if is_waiting { WAITING_INTERVAL } else { UNSEEN_INTERVAL });
     }
 
     /// Lets the time of a frame that is drawn pass in the game.
