@@ -8,7 +8,7 @@ use engine_level::prelude::*;
 use serde_json::{Value, json};
 
 use super::nearest;
-use crate::fixtures::kit::site;
+use crate::fixtures::kit::{of_type, site};
 use crate::fixtures::shapes::{assert_as_afresh, hills, places, road, road_points, wood};
 use crate::fixtures::{edit, edited};
 
@@ -73,22 +73,25 @@ fn a_merge_far_from_the_shapes_leaves_the_text_on_their_banks_alone() {
 }
 
 #[test]
-fn a_house_on_a_levelled_slope_stays_as_it_was_built() {
-    let slope = json!({"op": "raise", "points": [[14, 6]], "radius": 28, "by": 9});
+fn a_house_on_a_levelled_hill_stays_as_it_was_built() {
     let corners = [[-14, -14], [14, -14], [14, 14], [-14, 14]];
     let plot = json!({"op": "add_area", "points": corners, "flatten": true, "level": 2});
-    let piece = |name, pos: [i32; 3]| json!({"op": "add", "type": name, "zone": 0, "pos": pos});
-    let storey = |y| [-8, -4, 0, 4, 8].map(|x| piece("panel", [x, y, 0]));
-    let house = [storey(2), storey(6), storey(10)].concat();
+    let panel = |pos: [i32; 3]| json!({"op": "add", "type": "panel", "zone": 0, "pos": pos});
+    let row = |[y, z]: [i32; 2]| [-8, -4, 0, 4, 8].map(|x| panel([x, y, z]));
+    let house = [[2, 0], [2, 1], [6, 0], [6, 1], [10, 0], [10, 1]].map(row).concat();
     let far = |x: i32| vec![json!({"op": "add", "type": "crate", "at": [x, 28]})];
+    let panels = |level: &Level| of_type(level, "panel").iter().map(|own| own.text().to_owned()).collect::<Vec<_>>();
 
-    let project = site(&[vec![slope.clone(), plot.clone()], house.clone()].concat());
-    let built = places(&project.level(), "panel");
-    assert_eq!(places(&merged(&project, &far(60), &far(70)).result, "panel"), built);
+    for (top, radius) in [([14, 6], 28), ([0, 0], 8)] {
+        let ground = vec![json!({"op": "raise", "points": [top], "radius": radius, "by": 9}), plot.clone()];
+        let project = site(&[ground.clone(), house.clone()].concat());
+        let built = panels(&project.level());
+        assert_eq!(panels(&merged(&project, &far(60), &far(70)).result), built);
 
-    let project = site(&[slope, plot]);
-    for [ours, theirs] in [[&house, &far(60)], [&far(60), &house]] {
-        assert_eq!(places(&merged(&project, ours, theirs).result, "panel"), built);
+        let project = site(&ground);
+        for [ours, theirs] in [[&house, &far(60)], [&far(60), &house]] {
+            assert_eq!(panels(&merged(&project, ours, theirs).result), built);
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use super::riders::{self, riders};
 use super::shape_edits::{release_contested, unite_omissions};
 use super::shape_numbering::choose_between_numberings;
 use super::sides::{BASE, OURS, THEIRS};
-use super::undisturbed::{LaidAndLifted, restoring_changes};
+use super::undisturbed::{LaidAndLifted, restored};
 use crate::compare::{Version, add_images_by_stamp};
 
 /// The versions of a merge without what their shapes have generated.
@@ -61,8 +61,7 @@ impl Lifted {
         let settled = laid.and_then(|()| {
             let sides =
                 [OURS, THEIRS].map(|side| LaidAndLifted { laid: &finished[side], lifted: &self.versions[side].map });
-            let restoring = restoring_changes(sides, LaidAndLifted { laid: merged, lifted: &lifted });
-            edit_map(&mut merged.map, |draft| draft.change(restoring))?;
+            merged.map = restored(sides, LaidAndLifted { laid: merged, lifted: &lifted })?;
             let order = ours.read_project().rotation_order;
             let changes = riders::like(&ours.map, &merged.map, order, |old, _| moved.contains(&old));
             edit_map(&mut merged.map, |draft| draft.change(changes))

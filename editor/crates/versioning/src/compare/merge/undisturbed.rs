@@ -6,10 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use editor_edit::commands::Survey;
-use engine_base::space::Transform;
+use editor_edit::commands::{Survey, edit_map};
 use engine_level::prelude::*;
-use engine_map::{Change, Map, Object, ObjectId};
+use engine_map::syntax::properties::{ROTATE, SCALE};
+use engine_map::syntax::splice::Splice;
+use engine_map::{Change, EditError, Map, Object, ObjectId};
 use glam::{DVec2, Vec3Swizzles};
 
 use super::riders::riders;
@@ -27,22 +28,41 @@ pub struct LaidAndLifted<'a> {
     pub lifted: &'a Map,
 }
 
-/// The changes that give an object its transform on one of the sides, if the merge has left both it and the ground around
-/// it as they are there. One that the sides have in different places stays where laying has put it.
-pub fn restoring_changes(sides: [LaidAndLifted<'_>; 2], merged: LaidAndLifted<'_>) -> Vec<(ObjectId, Change)> {
-    let mut agreed = BTreeMap::<ObjectId, Option<Transform>>::new();
-    for (id, transform) in sides.into_iter().flat_map(|side| undisturbed(side, merged)) {
-        agreed.entry(id).or_insert(Some(transform)).take_if(|other| *other != transform);
+/// The merged map with each object placed as on one of the sides, if the merge has left both it and the ground around it
+/// as they are there. One that the sides have in different places stays where laying has put it.
+pub fn restored(sides: [LaidAndLifted<'_>; 2], merged: LaidAndLifted<'_>) -> Result<Map, EditError> {
+    let mut originals = BTreeMap::<ObjectId, Vec<Object<'_>>>::new();
+    for (id, original) in sides.into_iter().flat_map(|side| undisturbed(side, merged)) {
+        originals.entry(id).or_default().push(original);
     }
-    let change = |(id, wanted): (ObjectId, Option<Transform>)| {
-        let (own, wanted) = (merged.laid.map.object(id)?.transform(), wanted?);
-        (own != wanted).then(|| (id, Change::between(own, wanted)))
+    originals.retain(|_, all| all.iter().all(|original| original.transform() == all[0].transform()));
+
+    let mut map = merged.laid.map.clone();
+    let change = |own: &Object<'_>| {
+        let wanted = originals[&own.id()][0].transform();
+        (own.transform() != wanted).then(|| (own.id(), Change::between(own.transform(), wanted)))
     };
-    agreed.into_iter().filter_map(change).collect()
+    let changes: Vec<_> = map.objects(originals.keys().copied()).iter().filter_map(change).collect();
+    edit_map(&mut map, |draft| draft.change(changes))?;
+
+    let placed = map.clone();
+    let removals = |own: &Object<'_>| removals_of_added_lines(own, &originals[&own.id()]);
+    let mut objects = placed.objects(originals.keys().copied());
+    objects.retain(|own| !removals(own).is_empty());
+    edit_map(&mut map, |draft| draft.splice_objects(&objects, removals))?;
+    Ok(map)
 }
 
-/// The merged objects that lifting or laying has moved, but that are otherwise as on a side, with their transforms there.
-fn undisturbed(side: LaidAndLifted<'_>, merged: LaidAndLifted<'_>) -> Vec<(ObjectId, Transform)> {
+/// Removes the lines that an object only got by leaning with the ground for a while, and that now hold their defaults.
+fn removals_of_added_lines(object: &Object<'_>, originals: &[Object<'_>]) -> Vec<Splice> {
+    let text = object.scan();
+    let is_added = |name: &&str| originals.iter().all(|original| original.scan().find(name).is_none());
+    let added = [ROTATE, SCALE].into_iter().filter(is_added).filter_map(|name| text.find(name));
+    added.map(|line| Splice::remove(text.text, &line.span)).collect()
+}
+
+/// The merged objects that lifting or laying has moved, but that are otherwise as on a side, each with its original there.
+fn undisturbed<'a>(side: LaidAndLifted<'a>, merged: LaidAndLifted<'_>) -> Vec<(ObjectId, Object<'a>)> {
     let [side_riders, merged_riders] = [side, merged].map(|version| riders(&version.laid.map, version.lifted));
     if side_riders.is_empty() && merged_riders.is_empty() {
         return Vec::new();
@@ -65,7 +85,7 @@ fn undisturbed(side: LaidAndLifted<'_>, merged: LaidAndLifted<'_>) -> Vec<(Objec
         if wanted.zone().centre() == own.zone().centre()
             && ground_around(&side_survey, wanted).is_some_and(|old| ground_around(&merged_survey, own) == Some(old))
         {
-            found.push((own.id(), wanted.transform()));
+            found.extend(side.laid.map.object(wanted.id()).map(|original| (own.id(), original)));
         }
     }
     found
