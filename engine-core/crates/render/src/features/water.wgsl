@@ -113,11 +113,15 @@ fn fragment_water(point: Varyings) -> @location(0) vec4f {
 
     // Ripples that are smaller than a pixel blur the reflection instead.
     let pixel = frame.pixel_size.x + frame.pixel_size.y * length(point.position);
-    let roughness = 0.07 + choppiness * (0.06 + 0.25 * saturate(pixel * 2.0));
+    let blur = saturate(pixel * 2.0);
+    let roughness = 0.07 + choppiness * (0.06 + 0.25 * blur);
     var normal = normalize(level - slope);
     // No ripple can show the side that faces away, or mirror what is under the horizon.
     normal = normalize(normal + view * max(0.5 * dot(view, level) - dot(view, normal), 0.0));
-    let light = shade(Surface(point.position, normal, level, colour, 0.0, roughness, vec2f(0.02, 1.0), 1.0));
+    var light = shade(Surface(point.position, normal, level, colour, 0.0, roughness, vec2f(0.02, 1.0), 1.0));
+    // Near the horizon the sun's path is so bright that it would burn white through any fog, so it levels off.
+    let brightest_glint = mix(12.0, 1.6, blur);
+    light.specular *= brightest_glint / length(vec2f(brightest_glint, brightest(light.specular)));
 
     let mirrored = dot(vec2f(0.02, 1.0), reflection_terms(saturate(dot(normal, view)), roughness));
     let alpha = max(1.0 - (1.0 - opacity) * (1.0 - mirrored), saturate(brightest(light.specular)));

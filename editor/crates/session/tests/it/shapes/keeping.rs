@@ -178,3 +178,16 @@ fn a_line_still_keeps_out_of_a_river_that_is_baked() {
     let baked = edited(&project, &[json!({"op": "bake_shape", "uids": ["@river"]})]);
     assert_eq!(places(&baked, "fence"), places(&project.level(), "fence"));
 }
+
+#[test]
+fn a_bush_that_is_put_into_a_wood_leaves_the_trees_around_it_and_a_tree_takes_its_share() {
+    let mut sparse = wood();
+    sparse["spacing"] = json!(5);
+    let project = hills(&[sparse]);
+    let tree = places(&project.level(), "pine")[10];
+    let still_stands = |name: &str| {
+        let level = edited(&project, &[json!({"op": "add", "type": name, "at": [tree.x + 2.5, tree.z]})]);
+        places(&level, "pine").contains(&tree)
+    };
+    assert_eq!(["bush", "pine"].map(still_stands), [true, false]);
+}

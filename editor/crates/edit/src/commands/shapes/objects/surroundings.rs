@@ -17,10 +17,12 @@ use crate::shape::KEPT;
 
 /// How far beyond its own zone a building is looked for.
 const OVERHANG: f64 = 128.0;
+/// How far a wood stays from the origin of what is not one of its trees. At its own spacing, a flower would fell them.
+const ROOM_FOR_OTHERS: f64 = 1.0;
 
 pub struct Surroundings {
     obstacles: Obstacles,
-    /// The spacing around each origin.
+    /// The room around each origin.
     occupied: CircleGrid<()>,
     surfaces: Vec<WaterSurface>,
     /// The boxes of models that are drawn as water.
@@ -63,7 +65,10 @@ impl Surroundings {
                 for object in
                     zone.objects().filter(|object| counts(object) && !object.is_terrain() && !level.is_built_in(object))
                 {
-                    found.occupied.add(object.world_transform().pos.xz(), spacing, ());
+                    let name = level.project.current_name(object.type_name());
+                    let is_like_its_own = types.iter().any(|(own, _)| level.project.current_name(own) == name);
+                    let room = if is_like_its_own { spacing } else { spacing.min(ROOM_FOR_OTHERS) };
+                    found.occupied.add(object.world_transform().pos.xz(), room, ());
                 }
             }
         }
