@@ -122,14 +122,19 @@ fn a_package_has_the_player_the_map_and_only_the_files_that_it_uses() {
 #[test]
 fn nothing_that_is_only_for_the_editor_or_for_colleagues_goes_along() {
     let project = edited(
-        &YARD.replace("// keep", "// SECRET comment"),
+        &format!(
+            "SECRET title\n{}",
+            YARD.replace("// keep", "// SECRET comment").replace("[zone 1", "SECRET prose\n[zone 1")
+        ),
         &[
             json!({"op": "set_layer", "name": "SECRET layer", "editor_only": true}),
             json!({"op": "add", "type": "door", "at": [2, 2], "uid": "@door", "layer": "SECRET layer"}),
             json!({"op": "add", "type": "lever", "at": [0, -4], "uid": "@lever"}),
             json!({"op": "connect", "source": "@lever", "event": "pulled", "target": "@door", "action": "open"}),
-            json!({"op": "add", "type": "note", "at": [1, 1], "properties": {"Text": "SECRET note"}}),
+            json!({"op": "add", "type": "note", "at": [1, 1], "uid": "@note", "properties": {"Text": "SECRET note"}}),
             json!({"op": "add", "type": "sign", "at": [3, -3], "properties": {"Text": "See http://the.well"}}),
+            json!({"op": "group", "uids": ["@note"], "uid": "@remarks", "name": "SECRET remarks"}),
+            json!({"op": "group", "uids": ["@remarks"], "name": "SECRET review"}),
             json!({"op": "group", "uids": ["@lever"], "uid": "@group"}),
             json!({"op": "make_prefab", "uids": ["@group"], "name": "SECRET_prefab"}),
         ],
@@ -206,6 +211,26 @@ fn every_file_that_is_missing_unreadable_or_outside_the_root_is_listed() {
 }
 
 #[test]
+fn an_image_that_a_type_replaces_stays_out_unless_the_player_shows_it() {
+    let art = Downloads::new();
+    let model = art.model("hut", &["old.png"], &[]);
+    art.image("old.png", RED);
+    art.image("new.png", BLUE);
+    let project = yard_with_model("hut.gltf");
+    copy_folder(model.parent().unwrap(), project.folder.path());
+    let well = "[[types]]\nname = 'well'\nmodel = 'hut.gltf'\ntextures = { 'old.png' = 'new.png' }\n";
+    let outside = Outside::new();
+    for (player, is_shown) in [("", false), ("[play]\nplayer_model = 'hut.gltf'", true)] {
+        project.write("project.toml", format!("{well}{player}"));
+        outside.packaged(&project);
+        assert_eq!(
+            ["new", "old"].map(|name| outside.path(&format!("game/level/{name}.png")).exists()),
+            [true, is_shown]
+        );
+    }
+}
+
+#[test]
 fn a_path_that_leaves_the_root_is_refused_even_if_it_comes_back() {
     let project = Project::new("");
     let root = project.folder.path().file_name().unwrap().display();
@@ -268,6 +293,10 @@ fn only_what_an_earlier_package_wrote_is_replaced() {
     project.write("yard.map", YARD);
     assert!(outside.refusal(&project).ends_with("• level/Models/WELL.x\n"));
     fs::remove_file(in_the_way).unwrap();
+    let in_a_folder = outside.0.write("game/level/Models/well.x/sketch.png", "mine");
+    assert!(outside.refusal(&project).ends_with("• level/Models/well.x/sketch.png\n"));
+    fs::remove_file(in_a_folder).unwrap();
+    assert!(outside.refusal(&project).ends_with("• level/Models/well.x/\n"));
     outside.0.write("game/README.txt", "my own words");
     assert!(outside.refusal(&project).ends_with("• README.txt\n"));
 }

@@ -17,7 +17,7 @@ use super::stage::Stage;
 /// A stage beside a zip, if a package may go there.
 pub fn stage_for(zip: &Path) -> Result<Stage, PackageError> {
     ensure_replaceable(zip)?;
-    Stage::inside(zip.parent().unwrap_or(zip))
+    Stage::near(zip)
 }
 
 /// Everything goes into one folder that is named after the zip, so that unpacking it scatters nothing.
@@ -44,6 +44,7 @@ pub fn put_in_place(stage: Stage, zip: &Path, program: &str) -> Result<(), Packa
     written.flush().map_err(PackageError::cannot_write(zip))?;
     drop(written);
     ensure_replaceable(zip)?;
+    fs::create_dir_all(zip.parent().unwrap_or(zip)).map_err(PackageError::cannot_write(zip))?;
     held_file::change(|| fs::rename(&temporary, zip))
         .map_err(|cause| PackageError::Replace { file: zip.to_owned(), cause })
 }

@@ -36,13 +36,22 @@ pub fn finish(level: &Level) -> Result<(Level, LeftOut), PackageError> {
     let mut finished = level.without_editor_only_layers()?;
     let editor_only = level.map.object_count() - finished.map.object_count();
     let notes = objects(&finished.map).filter(|object| is_note(&finished, object)).count();
-    for step in [remove_objects, remove_properties, remove_declarations] {
-        let mut draft = finished.draft();
-        step(&finished, &mut draft)?;
-        let (mut patch, _) = draft.finish()?;
-        finished.map.apply(&mut patch);
+    apply(&mut finished, remove_objects)?;
+    // Removing an empty group can leave the one that it was in empty.
+    while objects(&finished.map).any(|object| is_empty_group(&finished, &object)) {
+        apply(&mut finished, remove_empty_groups)?;
     }
+    apply(&mut finished, remove_properties)?;
+    apply(&mut finished, remove_declarations)?;
     Ok((finished, LeftOut { editor_only, notes }))
+}
+
+fn apply(level: &mut Level, step: fn(&Level, &mut Draft<'_>) -> Result<(), EditError>) -> Result<(), EditError> {
+    let mut draft = level.draft();
+    step(level, &mut draft)?;
+    let (mut patch, _) = draft.finish()?;
+    level.map.apply(&mut patch);
+    Ok(())
 }
 
 fn objects(map: &Map) -> impl Iterator<Item = Object<'_>> {
@@ -53,18 +62,32 @@ fn is_note(level: &Level, object: &Object<'_>) -> bool {
     object.type_name().folded() == NOTE && level.is_for_gameplay(object)
 }
 
+/// Whether any object is in it, or refers to it.
+fn is_named(level: &Level, object: &Object<'_>) -> bool {
+    let relations = level.map.relations();
+    object.uid().is_some_and(|uid| relations.referrers.contains(uid) || relations.members.contains(uid))
+}
+
+fn is_empty_group(level: &Level, object: &Object<'_>) -> bool {
+    level.is_group(object) && !is_named(level, object)
+}
+
+fn remove_where(level: &Level, draft: &mut Draft<'_>, goes: impl Fn(&Object<'_>) -> bool) -> Result<(), EditError> {
+    draft.remove(&objects(&level.map).filter(goes).map(|object| object.id()).collect::<Vec<_>>())
+}
+
 /// Removes the notes, and the shapes, whose ground and objects are in the map already.
 fn remove_objects(level: &Level, draft: &mut Draft<'_>) -> Result<(), EditError> {
-    let relations = level.map.relations();
-    let is_spent = |object: &Object<'_>| {
+    remove_where(level, draft, |object| {
         let is_cleared = level.is_for_shapes(object) && is_named_cleared(object.type_name());
         let is_shape = level.is_shape(object) && object.type_name().folded() != ROUTE;
-        let is_named =
-            object.uid().is_some_and(|uid| relations.referrers.contains(uid) || relations.members.contains(uid));
-        (is_cleared || is_shape) && !is_named
-    };
-    let gone = objects(&level.map).filter(|object| is_note(level, object) || is_spent(object));
-    draft.remove(&gone.map(|object| object.id()).collect::<Vec<_>>())
+        is_note(level, object) || ((is_cleared || is_shape) && !is_named(level, object))
+    })
+}
+
+/// Removes the groups that held only what has been left out, since their names may tell what that was.
+fn remove_empty_groups(level: &Level, draft: &mut Draft<'_>) -> Result<(), EditError> {
+    remove_where(level, draft, |object| is_empty_group(level, object))
 }
 
 /// Removes the ties to prefabs and shapes, and the wires to objects that have been left out.
@@ -126,8 +149,13 @@ fn remove_declarations(level: &Level, draft: &mut Draft<'_>) -> Result<(), EditE
 
 /// The text of a map that has no damage, without its comments.
 pub fn text_without_comments(map: &Map) -> String {
-    let pages = map.pages_of(None).iter().chain(map.zones().iter().flat_map(|zone| zone.pages()));
-    let whole: String = pages.map(|page| page.text()).collect();
+    // Whatever stands outside the zones is prose.
+    let mut whole = String::new();
+    for zone in map.zones() {
+        whole.extend(zone.pages().iter().map(|page| page.text()));
+        whole.truncate(whole.len() - zone.trailer().len());
+        whole.push('\n');
+    }
     let mut text = String::with_capacity(whole.len());
     for line in lines::with_breaks(&whole, "\n").lines() {
         let code = if line.contains("//") { before_comment(line) } else { line };

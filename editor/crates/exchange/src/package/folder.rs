@@ -24,15 +24,19 @@ struct Contents {
 /// A stage from which files can be renamed into a folder, if a package may go there.
 pub fn stage_for(folder: &Path) -> Result<Stage, PackageError> {
     contents_of(folder)?;
-    // The folder may be a drive of its own. One that is not there is only made once there is something to put in it.
-    Stage::inside(if folder.is_dir() { folder } else { folder.parent().unwrap_or(folder) })
+    Stage::near(folder)
 }
 
 /// The manifest lists at every moment all the files that are the package's, so another try mends an interrupted one.
 pub fn put_in_place(stage: Stage, folder: &Path) -> Result<(), PackageError> {
     let Contents { mut packaged, added } = contents_of(folder)?;
-    let wanted: HashSet<_> = stage.names().flat_map(with_folders).map(folded_path).collect();
-    let in_the_way: Vec<_> = added.into_iter().filter(|name| wanted.contains(&folded_path(name))).collect();
+    let new_files: HashSet<_> = stage.names().map(folded_path).collect();
+    let new_folders: HashSet<_> = stage.names().flat_map(|name| with_folders(name).skip(1)).map(folded_path).collect();
+    let is_in_the_way = |name: &String| {
+        with_folders(name).any(|own| new_files.contains(&folded_path(own)))
+            || (!name.ends_with('/') && new_folders.contains(&folded_path(name)))
+    };
+    let in_the_way: Vec<_> = added.into_iter().filter(is_in_the_way).collect();
     if !in_the_way.is_empty() {
         return Err(PackageError::WouldLose { package: folder.to_owned(), files: in_the_way });
     }
@@ -99,9 +103,13 @@ fn contents_of(folder: &Path) -> Result<Contents, PackageError> {
     }
 }
 
-/// Adds the files in and below a folder. A link counts as a file, and is not followed.
+/// Adds the files in and below a folder, and each empty folder with a `/`. A link counts as a file, and is not followed.
 fn list_files(folder: &Path, prefix: &str, files: &mut Vec<String>) -> io::Result<()> {
-    for entry in entries(folder)? {
+    let entries = entries(folder)?;
+    if entries.is_empty() {
+        files.push(prefix.to_owned());
+    }
+    for entry in entries {
         let name = format!("{prefix}{}", entry.file_name().display());
         if entry.file_type()?.is_dir() {
             list_files(&entry.path(), &format!("{name}/"), files)?;

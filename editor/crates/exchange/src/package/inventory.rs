@@ -16,7 +16,7 @@ use engine_level::prelude::*;
 use engine_level::terrain::material::Material;
 use engine_level::used::{UsedPath, UsedPaths};
 use engine_map::look::panoramas;
-use engine_map::project;
+use engine_map::{Declaration, project};
 
 use super::error::{BadFile, PackageError};
 use super::player::System;
@@ -107,17 +107,16 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    /// Whether every type with a model gives it another image in place of one that it names.
+    /// Whether all that show a model give it another image in place of one that it names. Only a type can.
     fn is_replaced(&self, model: &str, image: &str) -> bool {
-        let map = &self.level.map;
-        let declared = map.locations().all().iter().flat_map(|location| location.declarations());
-        let mut users = declared.filter(|own| same_path(&own.path, model)).peekable();
+        let project = &self.level.project;
         let is_its_key = |key: &String| same_path(key, image) || same_path(key, last_part(image));
-        users.peek().is_some()
-            && users.all(|own| {
-                let listed = self.level.project.object_type(&own.name);
-                listed.is_some_and(|listed| listed.model_settings.textures.keys().any(is_its_key))
-            })
+        let replaces = |own: &Declaration| {
+            project.object_type(&own.name).is_some_and(|listed| listed.model_settings.textures.keys().any(is_its_key))
+        };
+        let mut types = shown_types(self.level).filter(|own| same_path(&own.path, model)).peekable();
+        let mut others = project.player_model.iter().chain(project.ground.models());
+        types.peek().is_some() && types.all(replaces) && !others.any(|other| same_path(other, model))
     }
 
     /// Adds a file that was `found` at a `place` under the root, and gives its name.
@@ -158,6 +157,12 @@ impl<'a> Inventory<'a> {
     }
 }
 
+/// The declarations of a map, and that of the player's type.
+fn shown_types(level: &Level) -> impl Iterator<Item = &Declaration> {
+    let player = level.project.types.iter().filter(|listed| listed.is_player).map(|listed| &listed.declaration);
+    level.map.locations().all().iter().flat_map(|location| location.declarations()).chain(player)
+}
+
 /// A relative path without `.` and `..`, or `None` if it leads above its start.
 fn without_dots(relative: &Path) -> Option<PathBuf> {
     let mut plain = PathBuf::new();
@@ -177,8 +182,7 @@ fn unreadable_files(level: &Level) -> Result<Vec<(String, AssetError)>, PackageE
     let Level { map, project, assets, .. } = level;
     let mut failures = Vec::new();
 
-    let player = project.types.iter().filter(|listed| listed.is_player).map(|listed| &listed.declaration);
-    let declared: Vec<_> = map.zones().iter().flat_map(|zone| zone.declarations()).chain(player).collect();
+    let declared: Vec<_> = shown_types(level).collect();
     let progress = progress::Stage::begin("Reading the models", declared.len());
     let mut note_model = |owner: String, model: Result<Arc<engine_assets::Model>, AssetError>| match model {
         Ok(model) => {

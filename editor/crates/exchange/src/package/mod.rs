@@ -30,6 +30,7 @@ use engine_assets::{Assets, LoadMode};
 use engine_base::file_name::portable_file_name;
 use engine_base::path_spelling::same_path;
 use engine_base::progress::check_cancelled;
+use engine_base::real_path::RealPath;
 use engine_level::prelude::*;
 use engine_level::{Level, store};
 use engine_map::project;
@@ -77,6 +78,8 @@ impl Package {
     /// Writes the package of a level as it stands, saved or not.
     pub fn write(&self, level: &Level) -> Result<Packaged, PackageError> {
         let to = std::path::absolute(&self.to).map_err(PackageError::cannot_write(&self.to))?;
+        // This drops a slash at the end, with which a zip could not be written.
+        let to = PathBuf::from_iter(to.components());
         let is_zip = is_zip(&to);
         // This is asked again at the end. Asking now spares the designer a wait for a refusal.
         let stage = if is_zip { archive::stage_for(&to)? } else { folder::stage_for(&to)? };
@@ -107,6 +110,12 @@ impl Package {
         self.player.copy_to(&mut stage, &program, LICENCES)?;
         stage.add_bytes(README, self.readme(&program).as_bytes())?;
         if let Ok(credits) = level.assets.locate(CREDITS) {
+            if !credits.starts_with(level.assets.root().real_or_given()) {
+                return Err(PackageError::BadFiles(vec![BadFile::OutsideRoot {
+                    written: CREDITS.to_owned(),
+                    file: credits,
+                }]));
+            }
             stage.add_copy(CREDITS, &credits)?;
         }
         stage.add_manifest(&self.title, &map)?;

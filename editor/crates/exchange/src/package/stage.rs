@@ -24,10 +24,10 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Starts an empty one in a folder, which is made if need be.
-    pub fn inside(parent: &Path) -> Result<Self, PackageError> {
-        let folder =
-            fs::create_dir_all(parent).and_then(|()| tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent));
+    /// Starts an empty one on the drive of a destination: in that, or else in the nearest folder above it that exists.
+    pub fn near(destination: &Path) -> Result<Self, PackageError> {
+        let parent = destination.ancestors().find(|folder| folder.is_dir()).unwrap_or(destination);
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent);
         Ok(Self { folder: folder.map_err(PackageError::cannot_write(parent))?, files: BTreeMap::new(), bytes: 0 })
     }
 
