@@ -183,30 +183,32 @@ fn the_tutorial() {
     driver.switch_to("Light");
     driver.choose("Presets…", "Dusk");
     driver.click("Place a lamp");
-    driver.click_at(on_ground(&driver, [2.0, -9.0]));
+    driver.click_at(on_ground(&driver, [-2.0, -6.0]));
     driver.press(Key::Escape);
 
     driver.switch_to("Gameplay");
-    let [lever, chest] = [[12.0, -12.0], [-6.0, -9.0]];
-    for (name, at) in [("start", [24.0, -8.0]), ("lever", lever), ("chest", chest)] {
+    let [lever, chest] = [[2.0, -11.0], [-6.0, -9.0]];
+    driver.press(Key::Num7);
+    for (name, at) in [("start", [9.0, -12.0]), ("lever", lever), ("chest", chest)] {
         driver.fill("Search types", name);
         driver.click(&format!("Place {name}"));
         driver.click_at(on_ground(&driver, at));
     }
     driver.press(Key::Escape);
+    driver.press(Key::Num5);
     driver.scroll_to("StartsHidden flag");
     driver.click("StartsHidden flag");
     driver.press(Key::F12);
     assert!(driver.shows("can never be reached"));
     let [lever, chest] = [lever, chest].map(|at| glam::DVec3::from(on_ground(&driver, at)) + glam::DVec3::Y * 0.2);
-    driver.press(Key::F);
-    driver.harness.run_steps(4);
-    driver.zoom(-640.0);
+    driver.press(Key::Num5);
+    frame(&mut driver);
+    driver.zoom(-500.0);
     driver.press(Key::A);
     driver.drag(driver.on_screen(lever), driver.on_screen(chest));
     driver.press(Key::F12);
-    assert!(driver.shows("Proven: the level can be finished") && driver.text().contains("; show;"));
     take_picture(&mut driver, "tutorial-wire");
+    assert!(driver.shows("Proven: the level can be finished") && driver.text().contains("; show;"));
 
     driver.press(Key::F5);
     driver.press(Key::V);
