@@ -195,7 +195,6 @@ fn the_tutorial() {
         driver.click_at(on_ground(&driver, at));
     }
     driver.press(Key::Escape);
-    driver.press(Key::Num5);
     driver.scroll_to("StartsHidden flag");
     driver.click("StartsHidden flag");
     driver.press(Key::F12);

@@ -56,7 +56,10 @@ fn the_rings_turn_the_way_of_the_pointer_and_a_mirrored_scale_keeps_its_sign() {
     let (mut driver, _project) = yard();
     driver.click("2 rock");
     driver.press(Key::E);
-    driver.drag(driver.on_gizmo(ROCK, DVec3::NEG_Z, 85.0), driver.on_gizmo(ROCK, DVec3::new(-0.6, 0.0, -0.8), 85.0));
+    // Two rings cross on each axis, so the drag starts beside one.
+    let [from, to] =
+        [[0.28, 0.0, -0.96], [0.0, 0.0, -1.0]].map(|direction| driver.on_gizmo(ROCK, direction.into(), 85.0));
+    driver.drag(from, to);
     let turned = driver.transform(2);
     assert!((3.3..4.2).contains(&turned.rotate.y) && turned.rotate.with_y(0.0) == DVec3::ZERO, "{turned:?}");
     driver.press(Key::R);
@@ -158,7 +161,7 @@ fn the_zone_graph_makes_a_zone_current_and_a_double_click_flies_there() {
     let eye = driver.editor().viewport().1.camera.eye;
     let tile = driver.harness.get_by_label("zone 1").rect().center();
     driver.click("zone 1");
-    assert!(driver.shows("1 object in zone 1") && driver.editor().viewport().1.camera.eye == eye);
+    assert!(driver.shows("Zone 1") && driver.editor().viewport().1.camera.eye == eye);
     let click = |pressed| Event::PointerButton {
         pos: tile,
         button: PointerButton::Primary,

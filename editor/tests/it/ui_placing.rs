@@ -193,7 +193,7 @@ fn a_prefab_of_loose_objects_gives_ordinary_objects() {
     driver.press_with(CTRL, Key::I);
     project.write("Prefabs/Колодец.prefab", driver.take_to_clipboard(Event::Copy));
     driver.press_with(CTRL, Key::P);
-    driver.enter("../up");
+    driver.enter("up/down");
     assert!(driver.shows("in a file's name"));
 
     project.write("Prefabs/bad.prefab", "[well\\]\n Pos = x; 0; 0;\n[\\well]");

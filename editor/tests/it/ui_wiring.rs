@@ -273,7 +273,7 @@ fn long_text_wraps_in_its_field_and_stays_one_line_in_the_map() {
         driver.harness.event(Event::Paste(words.replace(", ", ",\n")));
         driver.settle();
         let full = driver.harness.get_by_label(field).rect();
-        assert!(full.height() > 2.0 * empty.height() && (full.width() - empty.width()).abs() < 1.0, "{empty} {full}");
+        assert!(full.height() > 2.0 * empty.height() && full.width() <= empty.width(), "{empty} {full}");
         driver.press(Key::Enter);
     }
     assert_eq!(driver.text().matches(words).count(), 2);

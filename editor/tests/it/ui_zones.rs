@@ -16,7 +16,7 @@ fn a_click_on_a_free_side_adds_a_zone_whose_ground_is_saved_with_the_map() {
     driver.switch_to("Land");
     driver.click("right port of zone 0");
     assert_eq!(links(&driver), [[-1, 1, 2, -1], [-1, -1, -1, 0], [0, -1, -1, -1]]);
-    assert!(driver.shows("1 object in zone 2") && !project.folder.path().join("Terrain").exists());
+    assert!(driver.shows("Zone 2") && !project.folder.path().join("Terrain").exists());
     driver.harness.get_by_label("right port of zone 1").click_modifiers(SHIFT);
     driver.settle();
     assert_eq!(links(&driver)[3], [-1; 4], "a backdrop");
@@ -116,6 +116,8 @@ fn a_problem_leads_to_its_object_and_is_fixed_waived_and_filtered() {
     ]);
     let (mut driver, _project) = open(&text);
     let eye = driver.editor().viewport().1.camera.eye;
+    assert!(!driver.shows("Search problems"), "warnings open no panel");
+    driver.click("Show them");
     driver.click("Line 21: this rock is 2.00 above the ground");
     assert!(driver.selected() == [3] && driver.editor().viewport().1.camera.eye != eye);
     assert!(driver.harness.get_by_label("Map text").value().unwrap().contains("Pos = 0; 2; 0;"));

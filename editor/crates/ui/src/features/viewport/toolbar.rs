@@ -64,7 +64,12 @@ pub fn show_options(ui: &mut egui::Ui, picture: Rect, context: &mut PanelContext
         egui::UiBuilder::new().id_salt("options").max_rect(room).sense(egui::Sense::CLICK | egui::Sense::DRAG);
     let mut ui = ui.new_child(builder);
     ui.spacing_mut().interact_size.y = 24.0;
-    let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(egui::Margin::symmetric(2, 4));
+    let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(egui::Margin {
+        left: 2,
+        right: 2,
+        top: 4,
+        bottom: 2,
+    });
     frame.show(&mut ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
