@@ -107,7 +107,13 @@ fn command(stamp: &Stamp) -> Command {
 }
 
 /// Shows the square that would be stamped or cut out, or the one that would be copied, which is never turned.
-pub(super) fn show_square(context: &ToolContext<'_>, zone: ZoneId, at: DVec2, is_copying: bool, output: &mut ToolOutput) {
+pub(super) fn show_square(
+    context: &ToolContext<'_>,
+    zone: ZoneId,
+    at: DVec2,
+    is_copying: bool,
+    output: &mut ToolOutput,
+) {
     const STEPS_A_SIDE: u32 = 18;
     let options = &context.options.land;
     let turn = if is_copying { 0.0 } else { options.turn };
