@@ -90,6 +90,14 @@ impl HintContext<'_> {
     pub fn keys(&self, actions: &[Action], effect: &str) -> String {
         let mut keys: Vec<_> = actions.iter().map(|action| self.controls.shortcut(self.ctx, *action)).collect();
         keys.retain(|key| !key.is_empty());
+        // These signs would pass for punctuation.
+        for key in &mut keys {
+            match key.as_str() {
+                "," => *key = "Comma".to_owned(),
+                "." => *key = "Period".to_owned(),
+                _ => {}
+            }
+        }
         if keys.is_empty() { String::new() } else { format!("{}: {effect}", keys.join(" ")) }
     }
 

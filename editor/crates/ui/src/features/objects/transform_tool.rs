@@ -13,6 +13,9 @@ use crate::features::tool_options::{self, ALONG_NORMAL, CANCEL, LOCAL_AXES, OWN_
 use crate::workbench::keys::plain;
 use crate::workbench::{Action, Group, HintContext, OptionStrip, Registry, ToolButton, ToolUi, Workbench};
 
+/// In a narrower strip, the switches have only their icons, so that one line holds them all.
+const WIDTH_FOR_LABELS: f32 = 665.0;
+
 pub fn register(registry: &mut Registry) {
     registry.add_tool::<TransformTool>(BUTTONS);
     registry.add_actions(CONSTRAINTS);
@@ -90,6 +93,7 @@ fn has_handles(workbench: &Workbench, handles: Option<GizmoKind>) -> bool {
 
 impl ToolUi for TransformTool {
     fn show_options(&self, ui: &mut egui::Ui, strip: &mut OptionStrip<'_>) {
+        let has_room = ui.max_rect().width() >= WIDTH_FOR_LABELS;
         tool_options::show_grid_snap(ui, strip);
         tool_options::show_angle_snap(ui, strip);
         OptionStrip::number(ui, &mut strip.options.scale_step, "Scale step", |field| {
@@ -101,8 +105,9 @@ impl ToolUi for TransformTool {
             strip.button(ui, ALONG_NORMAL, icons::ICON_SCREEN_ROTATION_ALT, "");
         }
         ui.separator();
-        strip.button(ui, LOCAL_AXES, icons::ICON_DEPLOYED_CODE, "Local axes");
-        strip.button(ui, OWN_ORIGINS, icons::ICON_SCATTER_PLOT, "Own origins");
+        let [local_axes, own_origins] = if has_room { ["Local axes", "Own origins"] } else { ["", ""] };
+        strip.button(ui, LOCAL_AXES, icons::ICON_DEPLOYED_CODE, local_axes);
+        strip.button(ui, OWN_ORIGINS, icons::ICON_SCATTER_PLOT, own_origins);
         ui.separator();
         strip.button(ui, DROP, icons::ICON_VERTICAL_ALIGN_BOTTOM, "");
         strip.button(ui, ALIGN_TO_SLOPE, icons::ICON_LANDSCAPE, "");
