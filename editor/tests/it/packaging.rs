@@ -204,7 +204,7 @@ fn every_file_that_is_missing_unreadable_or_outside_the_root_is_listed() {
     let listed: Vec<_> = message.lines().filter(|line| line.starts_with('•')).collect();
     assert_eq!(listed.len(), 4, "{message}");
     for (line, words) in
-        listed.iter().zip(["gone.png", "LFS", "LimTex of zone 0: lost.png", "far.png, in hut.gltf, leads outside"])
+        listed.iter().zip(["LFS", "gone.png", "LimTex of zone 0: lost.png", "far.png, in hut.gltf, leads outside"])
     {
         assert!(line.contains(words), "{words} in {message}");
     }

@@ -65,7 +65,6 @@ fn ground_textures_are_dropped_on_the_land_panel_or_chosen_by_one_of_their_image
     driver.menu(&["Land", "Add a ground texture…"]);
     driver.enter(normal.to_str().unwrap());
     assert_eq!(images(&driver), "Textures\\clay_color.png Textures\\clay_normal.png");
-    driver.show_tab("Land");
     driver.drop_file(downloads.image("moss/moss_diff_1k.png", RED).with_file_name(""));
     assert!(images(&driver).ends_with("moss_diff_1k.png") && driver.shows("Ready to paint with: moss"));
     assert_eq!(driver.steps_done(), 2);

@@ -56,6 +56,7 @@ fn apply(workbench: &mut Workbench, Brought { edit, warnings }: Brought) {
     workbench.edit_then(Command::new(edit), move |workbench| {
         if let Some(first) = added.first() {
             workbench.settings.tools.land.texture = workbench.document().level().project.ground.find_texture(first);
+            workbench.layout.reveal(Tab::Land);
             workbench.notices.info(format!("Ready to paint with: {}", added.join(", ")));
         }
         for warning in warnings {
