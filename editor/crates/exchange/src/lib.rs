@@ -1,6 +1,7 @@
 //! Files that enter or leave a project: heightmaps, models and textures, exported levels, packages, and a map copied to
 //! another root.
 
+mod damage;
 pub mod export;
 mod files;
 pub mod heightmap;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use editor_edit::commands::tidy;
 use editor_exchange::relocate;
 use engine_base::console;
+use engine_base::sync::lock;
 use engine_level::Level;
 use engine_level::images::Images;
 use engine_level::prelude::*;
@@ -78,7 +79,7 @@ impl Launched {
 
     /// The reports since the last call.
     pub fn take_reports(&self) -> VecDeque<Report> {
-        std::mem::take(&mut self.reporter.unread.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.reporter.unread))
     }
 
     /// Ends the program. Its end is still reported.
@@ -107,7 +108,7 @@ struct Reporter {
 
 impl Reporter {
     fn send(&self, report: Report) {
-        let mut unread = self.unread.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unread = lock(&self.unread);
         let is_line = |report: &Report| matches!(report, Report::Output(_) | Report::ErrorOutput(_));
         if unread.len() >= BACKLOG
             && let Some(oldest) = unread.iter().position(is_line)

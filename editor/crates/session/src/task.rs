@@ -1,11 +1,12 @@
 //! Work on another thread, whose end wakes whoever drives the session.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use engine_base::progress::{Cancelled, ProgressHandle};
+use engine_base::sync::lock;
 
 /// Lowers the priority of the threads that share out long work. A software driver draws the window on the same cores.
 pub fn lower_priority_of_workers() {
@@ -32,12 +33,12 @@ impl Waker {
     }
 
     pub fn wake(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)();
+        lock(&self.0)();
     }
 
     /// Has this and all its clones call another callback from now on.
     pub(crate) fn redirect(&self, wake: impl Fn() + Send + 'static) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Box::new(wake);
+        *lock(&self.0) = Box::new(wake);
     }
 }
 

@@ -10,6 +10,7 @@ use engine_level::terrain::UnknownGround;
 use engine_map::{EditError, ReadError};
 use engine_render::RenderError;
 
+use crate::damage::DamagedMap;
 use crate::heightmap::FormatError;
 
 #[derive(Debug, thiserror::Error)]
@@ -35,8 +36,8 @@ pub enum ExportError {
     PictureTooLarge { longest_side: u32 },
     #[error("there is no ground to draw")]
     NoGround,
-    #[error("line {line} of the map is damaged, so repair that first: {fault}")]
-    DamagedMap { line: usize, fault: String },
+    #[error(transparent)]
+    DamagedMap(#[from] DamagedMap),
     #[error("{zone} has no terrain")]
     NoTerrain { zone: String },
     #[error("its names cannot be written in the format of 2008")]

@@ -1,5 +1,6 @@
 //! Takes objects out of the copy of a level that is exported.
 
+use editor_edit::commands::edit_map;
 use engine_level::Level;
 use engine_map::Object;
 
@@ -9,9 +10,6 @@ use super::error::ExportError;
 pub fn remove_built_in(level: &mut Level, is_one: fn(&Level, &Object<'_>) -> bool) -> Result<usize, ExportError> {
     let objects = level.map.zones().iter().flat_map(|zone| zone.objects());
     let ids: Vec<_> = objects.filter(|object| is_one(level, object)).map(|object| object.id()).collect();
-    let mut draft = level.map.draft();
-    draft.remove(&ids)?;
-    let (mut patch, _) = draft.finish()?;
-    level.map.apply(&mut patch);
+    edit_map(&mut level.map, |draft| draft.remove(&ids))?;
     Ok(ids.len())
 }

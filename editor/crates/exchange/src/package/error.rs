@@ -10,14 +10,16 @@ use engine_base::progress::Cancelled;
 use engine_level::store::StoreError;
 use engine_map::EditError;
 
+use crate::damage::DamagedMap;
+
 #[derive(Debug, thiserror::Error)]
 pub enum PackageError {
     #[error("the level uses files that cannot be packaged:{}", listed(.0))]
     BadFiles(Vec<BadFile>),
     #[error("the map has no zone to play in")]
     NoZones,
-    #[error("line {line} of the map is damaged, so repair that first: {fault}")]
-    DamagedMap { line: usize, fault: String },
+    #[error(transparent)]
+    DamagedMap(#[from] DamagedMap),
     #[error("{}:{line} has a mistake, so repair that first: {message}", file.display())]
     DamagedProject { file: PathBuf, line: usize, message: String },
     #[error("the packaged map does not read as the same objects")]

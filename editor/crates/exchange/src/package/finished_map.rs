@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use editor_edit::commands::edit_map_in_project;
 use editor_edit::commands::relations::references::{PropertyChange, Rewrite, of_properties, rewritten};
 use engine_base::lines;
 use engine_level::Level;
@@ -12,10 +13,11 @@ use engine_map::syntax::relation::{
 };
 use engine_map::syntax::scanner::Scanner;
 use engine_map::wire::has_wire_name;
-use engine_map::{Draft, EditError, Locator, Map, Object};
+use engine_map::{Draft, EditError, Map, Object};
 use serde::Serialize;
 
 use super::error::PackageError;
+use crate::damage::ensure_undamaged;
 
 /// How many objects stayed out of a package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,10 +31,7 @@ pub fn finish(level: &Level) -> Result<(Level, LeftOut), PackageError> {
         return Err(PackageError::NoZones);
     }
     // Damaged text may be anything, a note as well.
-    if let Some((spot, fault)) = level.map.damage().next() {
-        let line = Locator::new(&level.map).place(&spot).map_or(0, |place| place.line);
-        return Err(PackageError::DamagedMap { line, fault: fault.message(level.map.text_at(&spot)) });
-    }
+    ensure_undamaged(&level.map)?;
     let mut finished = level.without_editor_only_layers()?;
     let editor_only = level.map.object_count() - finished.map.object_count();
     let notes = objects(&finished.map).filter(|object| is_note(&finished, object)).count();
@@ -47,11 +46,8 @@ pub fn finish(level: &Level) -> Result<(Level, LeftOut), PackageError> {
 }
 
 fn apply(level: &mut Level, step: fn(&Level, &mut Draft<'_>) -> Result<(), EditError>) -> Result<(), EditError> {
-    let mut draft = level.draft();
-    step(level, &mut draft)?;
-    let (mut patch, _) = draft.finish()?;
-    level.map.apply(&mut patch);
-    Ok(())
+    let before = level.clone();
+    edit_map_in_project(&mut level.map, &before.project, |draft| step(&before, draft))
 }
 
 fn objects(map: &Map) -> impl Iterator<Item = Object<'_>> {

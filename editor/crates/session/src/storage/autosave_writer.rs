@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
+
+use engine_base::sync::lock;
 
 use super::autosave::{AbandonedAutosave, AutosaveFolder};
 use super::error::StorageError;
@@ -26,12 +28,12 @@ struct LastFailure(Arc<Mutex<Option<String>>>);
 
 impl LastFailure {
     fn get(&self) -> Option<String> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0).clone()
     }
 
     /// True if that is a change.
     fn set(&self, failure: Option<String>) -> bool {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.0);
         let has_changed = *last != failure;
         *last = failure;
         has_changed

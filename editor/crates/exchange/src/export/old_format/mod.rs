@@ -16,10 +16,11 @@ use encoding_rs::WINDOWS_1251;
 use engine_level::Level;
 use engine_level::prelude::*;
 use engine_level::water::surfaces_in;
-use engine_map::{Locator, Map};
+use engine_map::Map;
 
 use super::leave_out::remove_built_in;
 use super::{ExportError, Exported, Loss};
+use crate::damage::ensure_undamaged;
 use assets::AssetConverter;
 use output::Output;
 use text::MapWriter;
@@ -97,13 +98,6 @@ pub fn export(level: &Level, to: &Path) -> Result<Exported, ExportError> {
         losses.push(Loss::CodePage { code_page: code_page.name() });
     }
     Ok(Exported::new(assets.output.finish(to, bytes), &losses))
-}
-
-/// Refuses a damaged map, since the copy is written from its values and would hide the damage.
-fn ensure_undamaged(map: &Map) -> Result<(), ExportError> {
-    let Some((spot, fault)) = map.damage().next() else { return Ok(()) };
-    let line = Locator::new(map).place(&spot).map_or(0, |place| place.line);
-    Err(ExportError::DamagedMap { line, fault: fault.message(map.text_at(&spot)) })
 }
 
 /// The boundaries and names of a map's locations that its copy lacks.
